@@ -1,19 +1,16 @@
 //go:build e2e
 
 // Package e2e drives tools/bazel as a user does. Run it with `go test -tags e2e ./test/e2e`.
-//
-// Each test writes a package into this workspace, so that all share its server and caches.
 package e2e
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-)
 
-const root = "../.."
+	"rules_wasm_c/test/workspace"
+)
 
 const prelude = `load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_wasm_c//wasm_rules:defs.bzl", "qip_component", "qip_uniform", "wasm_case", "wasm_config_header", "wasm_module", "wasm_module_index", "wasm_opt", "wasm_policy_test", "wasm_sources", "wasm_test")
@@ -26,63 +23,80 @@ ARENA = "@rules_wasm_c//wasm_rules/libs:arena"
 
 type files map[string]string
 
-// scratch is the package //e2e_scratch.
-type scratch struct{ *testing.T }
+// folder is a place in which a test runs Bazel.
+type folder struct {
+	*testing.T
+	*workspace.Workspace
+}
 
-func newScratch(t *testing.T, build string, sources files) scratch {
-	s := scratch{t}
-	remove := func() { os.RemoveAll(s.path("")) }
+// newScratch makes the package //e2e_scratch in this checkout, whose server and outputs all such tests share.
+func newScratch(t *testing.T, build string, sources files) folder {
+	f := folder{t, workspace.New(filepath.Join(workspace.Root(), "e2e_scratch"))}
+	remove := func() { os.RemoveAll(f.Dir) }
 	remove()
 	t.Cleanup(remove)
-	s.write("BUILD.bazel", prelude+build)
-	for name, text := range sources {
-		s.write(name, text)
-	}
-	return s
+	f.write("BUILD.bazel", prelude+build)
+	f.writeAll(sources)
+	return f
 }
 
-func (scratch) path(name string) string { return filepath.Join(root, "e2e_scratch", name) }
+// newModule makes a folder for a Bazel module with its own server, in a path with a space.
+func newModule(t *testing.T, sources files) folder {
+	f := folder{t, workspace.New(filepath.Join(t.TempDir(), "my module"))}
+	t.Cleanup(func() { f.Close() })
+	f.writeAll(sources)
+	return f
+}
 
-func (s scratch) write(name, text string) {
-	if err := os.MkdirAll(filepath.Dir(s.path(name)), 0o777); err != nil {
-		s.Fatal(err)
-	}
-	if err := os.WriteFile(s.path(name), []byte(text), 0o666); err != nil {
-		s.Fatal(err)
+// large skips a test that only .ci/full has time for.
+func large(t *testing.T) {
+	if os.Getenv("LARGE") == "" {
+		t.Skip("set LARGE=1, as .ci/full does")
 	}
 }
 
-func (s scratch) read(name string) string {
-	text, err := os.ReadFile(s.path(name))
+func (f folder) must(err error) {
+	f.Helper()
 	if err != nil {
-		s.Fatal(err)
+		f.Fatal(err)
 	}
+}
+
+func (f folder) path(name string) string { return filepath.Join(f.Dir, name) }
+
+func (f folder) write(name, text string) {
+	f.must(os.MkdirAll(filepath.Dir(f.path(name)), 0o777))
+	f.must(os.WriteFile(f.path(name), []byte(text), 0o666))
+}
+
+func (f folder) writeAll(sources files) {
+	for name, text := range sources {
+		f.write(name, text)
+	}
+}
+
+func (f folder) read(name string) string {
+	f.Helper()
+	text, err := os.ReadFile(f.path(name))
+	f.must(err)
 	return string(text)
 }
 
-func (s scratch) built(name string) string { return s.read("../bazel-bin/e2e_scratch/" + name) }
+// built reads an output of the scratch package.
+func (f folder) built(name string) string { return f.read("../bazel-bin/e2e_scratch/" + name) }
 
-func (s scratch) bazel(arguments ...string) (string, error) {
-	command := exec.Command("../tools/bazel", arguments...)
-	command.Dir = s.path("")
-	output, err := command.CombinedOutput()
-	return string(output), err
-}
-
-func (s scratch) passes(arguments ...string) string {
-	s.Helper()
-	output, err := s.bazel(arguments...)
-	if err != nil {
-		s.Fatalf("bazel %v: %v\n%s", arguments, err, output)
-	}
+func (f folder) passes(command string, arguments ...string) string {
+	f.Helper()
+	output, err := f.Bazel(command, arguments...)
+	f.must(err)
 	return output
 }
 
-func (s scratch) fails(arguments ...string) string {
-	s.Helper()
-	output, err := s.bazel(arguments...)
+func (f folder) fails(command string, arguments ...string) string {
+	f.Helper()
+	output, err := f.Bazel(command, arguments...)
 	if err == nil {
-		s.Fatalf("bazel %v passed:\n%s", arguments, output)
+		f.Fatalf("bazel %s %q passed:\n%s", command, arguments, output)
 	}
 	return output
 }

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"rules_wasm_c/test/workspace"
 )
 
 // A micromamba that "installs" a Bazel which prints its arguments.
@@ -48,7 +50,7 @@ func newMachine(t *testing.T) *machine {
 		echo "$2" >"$1/micromamba.txt"
 		for tool in bash chmod cksum curl flock grep mkdir readlink rm sed sha256sum touch; do ln -s "$(command -v $tool)" "$0/bin"; done`,
 		m.folder, pins, fmt.Sprintf("linux-64 %s %x", server.URL, sha256.Sum256([]byte(fakeMicromamba))))
-	setup.Dir = root
+	setup.Dir = workspace.Root()
 	if output, err := setup.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
