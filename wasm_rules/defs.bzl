@@ -1,9 +1,9 @@
-"""The public rules. docs/rules.md is their manual."""
+"""The public rules. docs/reference.md is made from their docstrings."""
 
 load("//wasm_rules/private:module_index.bzl", _wasm_module_index = "wasm_module_index")
 load("//wasm_rules/private:qip_component.bzl", _qip_component = "qip_component")
 load("//wasm_rules/private:qip_uniform.bzl", _qip_uniform = "qip_uniform")
-load("//wasm_rules/private:wasm_case.bzl", _wasm_case = "wasm_case")
+load("//wasm_rules/private:wasm_case.bzl", _wasm_buffer = "wasm_buffer", _wasm_case = "wasm_case")
 load("//wasm_rules/private:wasm_config_header.bzl", _wasm_config_header = "wasm_config_header")
 load("//wasm_rules/private:wasm_module.bzl", _wasm_module = "wasm_module")
 load("//wasm_rules/private:wasm_opt.bzl", _wasm_opt = "wasm_opt")
@@ -13,6 +13,7 @@ load("//wasm_rules/private:wasm_test.bzl", _wasm_test = "wasm_test")
 
 qip_component = _qip_component
 qip_uniform = _qip_uniform
+wasm_buffer = _wasm_buffer
 wasm_case = _wasm_case
 wasm_config_header = _wasm_config_header
 wasm_module = _wasm_module

@@ -13,6 +13,7 @@ import (
 type Module struct {
 	runtime  wazero.Runtime
 	compiled wazero.CompiledModule
+	memory   wazero.CompiledModule // defines the memory that compiled imports, if any
 }
 
 // Compile compiles a module. A nil config means wazero's default.
@@ -20,28 +21,68 @@ func Compile(ctx context.Context, wasm []byte, config wazero.RuntimeConfig) (*Mo
 	if config == nil {
 		config = wazero.NewRuntimeConfig()
 	}
-	runtime := wazero.NewRuntimeWithConfig(ctx, config)
-	compiled, err := runtime.CompileModule(ctx, wasm)
-	if err != nil {
-		runtime.Close(ctx)
+	module := &Module{runtime: wazero.NewRuntimeWithConfig(ctx, config)}
+	if err := module.load(ctx, wasm); err != nil {
+		module.Close(ctx)
 		return nil, fmt.Errorf("cannot load the module: %w", err)
 	}
-	return &Module{runtime: runtime, compiled: compiled}, nil
+	return module, nil
+}
+
+func (m *Module) load(ctx context.Context, wasm []byte) (err error) {
+	if m.compiled, err = m.runtime.CompileModule(ctx, wasm); err != nil {
+		return err
+	}
+	if len(m.compiled.ImportedMemories()) > 0 {
+		if err := m.provideMemory(ctx, wasm); err != nil {
+			return err
+		}
+	}
+	return m.provideFunctions(ctx)
 }
 
 // Close frees the code and every instance.
 func (m *Module) Close(ctx context.Context) error { return m.runtime.Close(ctx) }
 
 // Instance is a module with its own memory. It is not safe for concurrent use.
-type Instance struct{ api.Module }
+type Instance struct {
+	api.Module
+	host   Host
+	memory api.Module // see Module.memory
+}
 
-// Instantiate makes an instance. It calls no export.
+// Instantiate makes an instance of a module that imports no function. It calls no export.
 func (m *Module) Instantiate(ctx context.Context) (*Instance, error) {
-	module, err := m.runtime.InstantiateModule(withLazyMemory(ctx), m.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
-	if err != nil {
+	return m.InstantiateWith(ctx, Host{})
+}
+
+// InstantiateWith makes an instance whose imports a host serves. It calls no export.
+func (m *Module) InstantiateWith(ctx context.Context, host Host) (_ *Instance, err error) {
+	instance := &Instance{host: host}
+	if host.System == nil {
+		host.System = wazero.NewModuleConfig()
+	}
+	ctx = instance.serving(withLazyMemory(ctx))
+	if m.memory != nil {
+		if ctx, err = instance.defineMemory(ctx, m); err != nil {
+			return nil, err
+		}
+	}
+	if instance.Module, err = m.runtime.InstantiateModule(ctx, m.compiled, host.System.WithName("").WithStartFunctions()); err != nil {
+		if instance.memory != nil {
+			instance.memory.Close(ctx)
+		}
 		return nil, fmt.Errorf("cannot instantiate the module: %w", err)
 	}
-	return &Instance{module}, nil
+	return instance, nil
+}
+
+// Close frees the instance's memory.
+func (i *Instance) Close(ctx context.Context) error {
+	if i.memory != nil {
+		defer i.memory.Close(ctx)
+	}
+	return i.Module.Close(ctx)
 }
 
 // Trap is a call that did not return. If the module has a name section, the
@@ -75,7 +116,7 @@ func (i *Instance) Call(ctx context.Context, name string, arguments ...uint64) (
 	if i.IsClosed() {
 		return nil, fmt.Errorf("cannot call %s: the instance is closed, or has trapped", name)
 	}
-	results, err := function.Call(ctx, arguments...)
+	results, err := function.Call(i.serving(ctx), arguments...)
 	if err != nil {
 		i.Close(ctx)
 		return nil, &Trap{Export: name, Cause: err}

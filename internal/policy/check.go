@@ -49,7 +49,7 @@ func (d *Declaration) Allows(entry wasmbin.Import) bool {
 	if entry.Kind == wasmbin.KindMemory {
 		return d.ImportMemory && entry.Name() == "env.memory"
 	}
-	return slices.Contains(d.Imports, entry.Name())
+	return slices.Contains(d.Imports, entry.Name()) || (d.WASI && entry.Module == "wasi_snapshot_preview1")
 }
 
 func (c *checker) imports() {
@@ -63,7 +63,7 @@ func (c *checker) imports() {
 func (c *checker) exports() {
 	for _, name := range c.declared.Exports {
 		if _, ok := c.Export(name); !ok {
-			c.report("does not export %s. Define it, or take it out of `exports`", name)
+			c.report("does not export %s. Define it (in C++, as extern \"C\"), or take it out of `exports`", name)
 		}
 	}
 	if export, ok := c.Export("memory"); !ok || export.Kind != wasmbin.KindMemory {

@@ -7,6 +7,7 @@ type Declaration struct {
 	Label        string     `json:"label"`
 	Exports      []string   `json:"exports"`
 	Imports      []string   `json:"imports"`
+	WASI         bool       `json:"wasi"` // may import any of WASI preview 1
 	Features     []string   `json:"features"`
 	Memory       uint64     `json:"memory"`     // bytes; 0 for what data and stack need
 	MaxMemory    uint64     `json:"max_memory"` // bytes; 0 for no growth

@@ -1,6 +1,9 @@
 package wasmbin
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // Bytes encodes the module's sections.
 func (m *Module) Bytes() []byte {
@@ -28,6 +31,30 @@ func (m *Module) DropCustomSections(drop func(name string) bool) {
 // DropExport removes an export.
 func (m *Module) DropExport(name string) {
 	m.Exports = slices.DeleteFunc(m.Exports, func(e Export) bool { return e.Name == name })
+	m.encodeExports()
+}
+
+// RenameExport renames an export, if the module has it.
+func (m *Module) RenameExport(from, to string) {
+	if index := slices.IndexFunc(m.Exports, func(e Export) bool { return e.Name == from }); index >= 0 {
+		m.Exports[index].Name = to
+		m.encodeExports()
+	}
+}
+
+// RenameImport moves an import to another module's name, and leaves Imports as it was.
+func (m *Module) RenameImport(entry Import, module string) {
+	encoded := func(module string) []byte {
+		return append(appendSized(appendSized(nil, []byte(module)), []byte(entry.Field)), byte(entry.Kind))
+	}
+	for i, section := range m.Sections {
+		if section.ID == sectionImport {
+			m.Sections[i].Data = bytes.Replace(section.Data, encoded(entry.Module), encoded(module), 1)
+		}
+	}
+}
+
+func (m *Module) encodeExports() {
 	data := appendU32(nil, uint32(len(m.Exports)))
 	for _, export := range m.Exports {
 		data = appendU32(append(appendSized(data, []byte(export.Name)), byte(export.Kind)), export.Index)
@@ -53,4 +80,15 @@ func (m *Module) setSection(id byte, data []byte) {
 		}
 	}
 	m.Sections = slices.Insert(m.Sections, after, Section{ID: id, Data: data})
+}
+
+// MemoryModule encodes a module that only exports a memory.
+func MemoryModule(name string, memory Memory) []byte {
+	limits := appendU32([]byte{1, 0}, memory.Min)
+	if memory.HasMax {
+		limits = appendU32(appendU32([]byte{1, 1}, memory.Min), memory.Max)
+	}
+	module := Module{Sections: []Section{{ID: sectionMemory, Data: limits}}, Exports: []Export{{Name: name, Kind: KindMemory}}}
+	module.encodeExports()
+	return module.Bytes()
 }

@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"os/exec"
 	"strconv"
-	"strings"
 
-	"rules_wasm_c/host/engine"
 	"rules_wasm_c/host/qip"
 	"rules_wasm_c/internal/runspec"
 )
@@ -30,10 +28,14 @@ type Case struct {
 	Rejection  string
 	Native     bool
 
-	Call    string
-	Args    []string
-	Returns []string
-	Trap    *string
+	Call         string
+	Args         []Argument
+	Returns      []string
+	Trap         *string
+	HostCalls    *[]string `json:"host_calls"`
+	SameInstance bool      `json:"same_instance"`
+
+	Command *Command
 }
 
 // Digest is the form that a case's sha256 takes.
@@ -47,11 +49,15 @@ func (c *Case) ReadInput() ([]byte, error) {
 	return []byte(c.InputText), nil
 }
 
-// Render runs a case twice on a new instance, which must give one result.
+// Render runs a command, or a component twice on a new instance, which must give one result.
 func (c *Case) Render(ctx context.Context, subject *Subject) (Outcome, error) {
 	input, err := c.ReadInput()
 	if err != nil {
 		return Outcome{}, err
+	}
+	if c.Command != nil {
+		output, err := c.Command.run(ctx, subject, input)
+		return Outcome{Output: output}, err
 	}
 	component, err := subject.NewComponent(ctx)
 	if err != nil {
@@ -69,11 +75,8 @@ func (c *Case) Render(ctx context.Context, subject *Subject) (Outcome, error) {
 	return first, err
 }
 
-// Check runs a case. The oracle is the component's native build, if the case needs it.
+// Check runs a case that is no call. The oracle is the component's native build, if the case needs it.
 func (c *Case) Check(ctx context.Context, subject *Subject, oracle runspec.File) error {
-	if c.Call != "" {
-		return c.checkCall(ctx, subject)
-	}
 	got, err := c.Render(ctx, subject)
 	if err != nil {
 		return err
@@ -131,56 +134,4 @@ func (c *Case) runNatively(ctx context.Context, oracle runspec.File) (Outcome, e
 		err = fmt.Errorf("the native build failed: %w\n%s", err, exit.Stderr)
 	}
 	return Outcome{Output: output}, err
-}
-
-func (c *Case) checkCall(ctx context.Context, subject *Subject) error {
-	instance, err := subject.Instantiate(ctx)
-	if err != nil {
-		return err
-	}
-	defer instance.Close(ctx)
-	function, err := instance.Function(c.Call)
-	if err != nil {
-		return err
-	}
-	arguments, err := parseValues(c.Args, function.Definition().ParamTypes())
-	if err != nil {
-		return fmt.Errorf("`args`: %w", err)
-	}
-	limited, cancel := withTimeLimit(ctx, subject.timeLimit)
-	defer cancel()
-	results, err := instance.Call(limited, c.Call, arguments...)
-	if c.Trap != nil {
-		if trap := new(engine.Trap); !errors.As(err, &trap) || !strings.Contains(trap.Error(), *c.Trap) {
-			return fmt.Errorf("got %v and the error %v; want a trap that mentions %q", results, err, *c.Trap)
-		}
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	kinds := function.Definition().ResultTypes()
-	want, err := parseValues(c.Returns, kinds)
-	if err != nil {
-		return fmt.Errorf("`returns`: %w", err)
-	}
-	for i, kind := range kinds {
-		if got := engine.FormatValue(results[i], kind); got != engine.FormatValue(want[i], kind) {
-			return fmt.Errorf("%s returned %s; want %s", c.Call, got, c.Returns[i])
-		}
-	}
-	return nil
-}
-
-func parseValues(texts []string, kinds []byte) (values []uint64, err error) {
-	if len(texts) != len(kinds) {
-		return nil, fmt.Errorf("has %d values, but the function has %d", len(texts), len(kinds))
-	}
-	values = make([]uint64, len(texts))
-	for i, text := range texts {
-		if values[i], err = engine.ParseValue(text, kinds[i]); err != nil {
-			return nil, err
-		}
-	}
-	return values, nil
 }

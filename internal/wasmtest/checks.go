@@ -33,10 +33,10 @@ type Sample struct {
 	Want  Outcome
 }
 
-// Samples renders each case that is not a call.
+// Samples renders each case of a component.
 func Samples(ctx context.Context, subject *Subject, cases []Case) (samples []Sample, err error) {
 	for _, c := range cases {
-		if c.Call != "" {
+		if c.Call != "" || c.Command != nil {
 			continue
 		}
 		sample := Sample{Case: c}

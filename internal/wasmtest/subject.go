@@ -82,7 +82,7 @@ type Component struct {
 // NewComponent makes an instance of a qip_component.
 func (s *Subject) NewComponent(ctx context.Context) (Component, error) {
 	if s.Declaration.Component == nil {
-		return Component{}, fmt.Errorf("%s is no qip_component, so a case needs `call`", s.Declaration.Label)
+		return Component{}, fmt.Errorf("%s is no qip_component, so a case needs `call` or `argv`", s.Declaration.Label)
 	}
 	var modes []qip.Mode
 	for _, mode := range s.Declaration.Component.Rejections {

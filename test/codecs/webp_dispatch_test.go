@@ -29,13 +29,13 @@ func checkDispatch(t *testing.T, name string) error {
 	}))
 	subject := fixture.Must(fixture.Target(name).Load(ctx))
 	defer subject.Close(ctx)
-	fixture.Must(fixture.Must(subject.NewComponent(ctx)).Render(ctx, pictures.BMP(pictures.Scene(48, 48)), nil))
+	_, err := fixture.Must(subject.NewComponent(ctx)).Render(ctx, pictures.BMP(pictures.Scene(48, 48)), nil)
 
 	linked := map[string]bool{}
 	for _, function := range fixture.Must(wasmbin.Parse(subject.Named)).Functions {
 		linked[function.Name] = true
 	}
-	var problems []error
+	problems := []error{err}
 	for _, kernel := range hotKernels {
 		if !ran[kernel+"_SSE2"] && !ran[kernel+"_SSE41"] {
 			problems = append(problems, fmt.Errorf("no SIMD %s ran", kernel))
@@ -47,13 +47,16 @@ func checkDispatch(t *testing.T, name string) error {
 	return errors.Join(problems...)
 }
 
+// B23.
 func TestSIMDKernelsAreTheOnesThatRun(t *testing.T) {
 	for _, name := range []string{webpLossy, webpOpaque} {
 		if err := checkDispatch(t, name); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	if err := checkDispatch(t, webpOpaque+".scalar"); err == nil || strings.Count(err.Error(), "no SIMD") != len(hotKernels) {
-		t.Errorf("the check let a scalar build pass: %v", err)
+	for _, variant := range []string{".scalar", ".undispatched"} {
+		if err := checkDispatch(t, webpOpaque+variant); err == nil || strings.Count(err.Error(), "no SIMD") != len(hotKernels) {
+			t.Errorf("the check let the %s build pass: %v", variant, err)
+		}
 	}
 }

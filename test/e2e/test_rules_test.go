@@ -115,3 +115,29 @@ wasm_module(name = "m", deps = [":lib"], exports = ["f"], libs = [C])
 	s.passes("test", ":lib.check", ":m")
 	mentions(t, s.built("m.licenses.txt"), "Upstream 1", "Use it well.", "musl 1.2.5", "Rich Felker", "compiler-rt", "rules_wasm_c")
 }
+
+func TestEachExpectationOfACallOrCommandCanFail(t *testing.T) {
+	s := newScratch(t, module(`imports = ["env.note"]`)+`wasm_module(name = "command", srcs = ["main/a.c"], libs = [WASI])
+wasm_test(name = "calls", module = ":m", cases = [
+    wasm_case(name = "text", call = "f", args = [wasm_buffer(text = "ab", want_text = "ab")], returns = []),
+    wasm_case(name = "hex", call = "f", args = [wasm_buffer(want_hex = "00")], returns = []),
+    wasm_case(name = "host", call = "f", args = [wasm_buffer()], returns = [], host_calls = []),
+    wasm_case(name = "room", call = "f", args = [wasm_buffer(size = 40000)], returns = []),
+    wasm_case(name = "name", call = "g", returns = []),
+    wasm_case(name = "count", call = "f", returns = []),
+    wasm_case(name = "kind", argv = []),
+    wasm_case(name = "render", text = ""),
+])
+wasm_test(name = "commands", module = ":command", cases = [
+    wasm_case(name = "code", argv = []),
+    wasm_case(name = "output", argv = [], exit_code = 3, text = "else"),
+    wasm_case(name = "file", argv = [], exit_code = 3, files = {"a": "old"}, want_files = {"a": "new"}),
+])`, files{
+		"a.c":      "void note(int); void f(char* p) { ++*p; note(5); }",
+		"main/a.c": "#include <stdio.h>\nint main(void) { fputs(\"said\", stderr); puts(\"out\"); return 3; }",
+	})
+	mentions(t, s.fails("test", ":calls", ":commands"),
+		`starts with "bb"; want "ab"`, "starts with 01; want 00", `got the calls ["env.note(5)"]`, "Export malloc, or raise `stack`",
+		"no function g. Correct `call`", "`args`: has 0 values", "is no command", "is no qip_component",
+		"the exit code is 3; want 0", "said", `got "out\n"; want "else"`, `a holds "old"; want "new"`)
+}

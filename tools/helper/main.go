@@ -16,11 +16,13 @@ import (
 )
 
 var verbs = map[string]func(requestFile string) error{
+	"archive":       verb(writeArchive),
 	"check":         verb(link.Check),
 	"config-header": verb(configheader.Write),
 	"licenses":      verb(writeLicenses),
 	"link":          verb(link.Link),
 	"optimize":      verb(link.Optimize),
+	"signatures":    verb(link.CheckSignatures),
 	"symbols":       verb(selection.WriteSymbols),
 }
 

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # $cache comes from the caller.
 # Bazel modules without the Bazel Central Registry: from Debian and from Go's module system.
 
 # Module, package, folder under usr/share/bazel, and a digest of that folder,
@@ -99,6 +99,6 @@ write_bazelrc() {
       printf 'common %q\n' "--override_module=${module##*/}=$module"
     done
     printf 'common %q\n' "--registry=file://${1// /%20}/registry" "--downloader_config=$1/downloader.cfg" \
-      --lockfile_mode=off --incompatible_autoload_externally= --check_direct_dependencies=off
+      "--repo_contents_cache=$cache/repositories" --lockfile_mode=off --incompatible_autoload_externally= --check_direct_dependencies=off
   } >"$1/bazelrc"
 }

@@ -44,8 +44,13 @@ func TestWasm(t *testing.T) {
 				must(t, wasmtest.Update(t.Context(), os.Getenv("BUILD_WORKSPACE_DIRECTORY"), test.Label, subject, module.Cases))
 				return
 			}
+			calls := wasmtest.Calls{Subject: subject}
 			for _, c := range module.Cases {
 				t.Run(c.Name, func(t *testing.T) {
+					if c.Call != "" {
+						must(t, calls.Check(t.Context(), &c))
+						return
+					}
 					err := c.Check(t.Context(), subject, module.Oracle)
 					if err != nil && (c.Golden != "" || c.SHA256 != nil) {
 						t.Logf("If the new output is right: bazel run %s.update", test.Label)

@@ -25,21 +25,23 @@ def configure(ctx, features = []):
         ),
     }
 
-def compiler_command(ctx, context, flags):
+def compiler_command(ctx, context, flags, action_name = ACTION_NAMES.c_compile):
     """Describes a call of the C compiler that lacks only its input and output.
 
     Args:
       ctx: the context of a rule that uses the C toolchain.
       context: a `CompilationContext`.
       flags: more compiler flags.
+      action_name: chooses C or C++.
 
     Returns:
       A struct with `arguments`, `environment` and `inputs`.
     """
     configuration = configure(ctx)
-    action = {"feature_configuration": configuration["feature_configuration"], "action_name": ACTION_NAMES.c_compile}
+    action = {"feature_configuration": configuration["feature_configuration"], "action_name": action_name}
+    language_flags = ctx.fragments.cpp.conlyopts if action_name == ACTION_NAMES.c_compile else ctx.fragments.cpp.cxxopts
     variables = cc_common.create_compile_variables(
-        user_compile_flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.conlyopts + flags,
+        user_compile_flags = ctx.fragments.cpp.copts + language_flags + flags,
         include_directories = context.includes,
         quote_include_directories = context.quote_includes,
         system_include_directories = context.system_includes,

@@ -7,16 +7,26 @@ load(":sizes.bzl", "GIB", "PAGE", "parse_size")
 load(":wasm_features.bzl", "features_of")
 
 DECLARATION_ATTRS = {
-    "component": attr.label(providers = [ComponentInfo], doc = "Set by `qip_component`."),
-    "exports": attr.string_list(doc = "The module exports exactly these, and `memory`."),
-    "import_memory": attr.bool(doc = "Whether to import `env.memory` instead of defining it."),
-    "imports": attr.string_list(doc = "The module imports at most these, each as `MODULE.NAME`."),
-    "max_memory": attr.string(doc = "How far memory may grow. By default it cannot."),
-    "max_size": attr.string(doc = "The build fails if the module is larger than this."),
-    "memory": attr.string(doc = "Initial memory, rounded up to 64 KiB. By default, what data and stack need."),
-    "stack": attr.string(default = "64KiB", doc = "The size of the C stack. Overflow traps."),
+    "component": attr.label(providers = [ComponentInfo]),
+    "exports": attr.string_list(),
+    "import_memory": attr.bool(),
+    "imports": attr.string_list(),
+    "max_memory": attr.string(),
+    "max_size": attr.string(),
+    "memory": attr.string(),
+    "stack": attr.string(),
     "_dev": attr.label(default = Label("//wasm_rules/config:dev")),
 }
+
+def _check_libs(ctx, has_heap):
+    for library in ctx.attr.libs:
+        if SystemLibraryInfo not in library:
+            fail("`libs` has {}, which is no system library. Move it to `deps`.".format(label_text(library.label)))
+    allocators = [label_text(library.label) for library in ctx.attr.libs if library[SystemLibraryInfo].allocator]
+    if len(allocators) > 1:
+        fail("`libs` has two allocators, {}. Keep one.".format(" and ".join(allocators)))
+    if allocators and not has_heap:
+        fail("`libs` has the allocator {}, which has no heap to use. Set `memory` or `max_memory`.".format(allocators[0]))
 
 def declare(ctx):
     """Checks the attributes in `DECLARATION_ATTRS`.
@@ -34,13 +44,14 @@ def declare(ctx):
             fail("`{}` is {}, but wasm32 can address 4GiB. Lower it.".format(attribute, getattr(ctx.attr, attribute)))
     if max_memory and max_memory < memory:
         fail("`max_memory` ({}) is below `memory` ({}). Raise it, or take it out.".format(ctx.attr.max_memory, ctx.attr.memory))
-    for library in ctx.attr.libs:
-        if library[SystemLibraryInfo].allocator and not memory and not max_memory:
-            fail("`libs` has the allocator {}, which has no heap to use. Set `memory` or `max_memory`.".format(label_text(library.label)))
+    _check_libs(ctx, has_heap = memory or max_memory)
+    wasi = any([library[SystemLibraryInfo].wasi for library in ctx.attr.libs])
+    if wasi and ctx.attr.component:
+        fail("A component imports nothing. Take libs:wasi out of `libs`, or use wasm_module.")
     for name in ctx.attr.imports:
         if "." not in name:
             fail("`imports` has \"{0}\", which names no module. Write \"env.{0}\".".format(name))
-    exports = [name for name in ctx.attr.exports if name != "memory"]
+    exports = [name for name in ctx.attr.exports if name != "memory"] or (["_start"] if wasi else [])
     if not exports:
         fail("`exports` is empty, so the module would hold no code. List the functions that a host calls.")
 
@@ -48,11 +59,12 @@ def declare(ctx):
         label = label_text(ctx.label),
         exports = exports,
         imports = ctx.attr.imports,
+        wasi = wasi,
         features = features_of(ctx.attr),
         memory = memory,
         max_memory = 0 if max_memory == memory else max_memory,
         import_memory = ctx.attr.import_memory,
-        stack = parse_size(ctx.attr.stack, "stack", 16),
+        stack = parse_size(ctx.attr.stack or "0B", "stack", 16),
         max_size = parse_size(ctx.attr.max_size, "max_size"),
         debug = ctx.attr._dev[BuildSettingInfo].value or ctx.var["COMPILATION_MODE"] == "dbg",
         component = ctx.attr.component[ComponentInfo].declaration if ctx.attr.component else None,

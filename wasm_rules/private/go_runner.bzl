@@ -10,7 +10,7 @@ def runfile(ctx, file):
         return file.short_path.removeprefix("../")
     return ctx.workspace_name + "/" + file.short_path
 
-def go_runner(ctx, spec, *, files, programs = []):
+def go_runner(ctx, spec, *, files, programs = [], outputs = []):
     """Returns the providers of a test or executable rule.
 
     Args:
@@ -18,6 +18,7 @@ def go_runner(ctx, spec, *, files, programs = []):
       spec: what the program reads; see internal/runspec.
       files: the files that `spec` names.
       programs: executable targets that `spec` names.
+      outputs: the target's files, if they are not the executable.
 
     Returns:
       A list of providers.
@@ -30,6 +31,6 @@ def go_runner(ctx, spec, *, files, programs = []):
         [target[DefaultInfo].default_runfiles for target in [ctx.attr._runner] + programs],
     )
     return [
-        DefaultInfo(executable = executable, runfiles = runfiles),
+        DefaultInfo(executable = executable, files = depset(outputs or [executable]), runfiles = runfiles),
         RunEnvironmentInfo(environment = {"RULES_WASM_C_SPEC": runfile(ctx, spec_file)}),
     ]

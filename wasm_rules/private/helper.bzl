@@ -1,7 +1,7 @@
 """Runs a verb of the Go helper."""
 
 HELPER_ATTR = {
-    "_helper": attr.label(default = Label("//tools/helper"), executable = True, cfg = "exec"),
+    "_helper": attr.label(default = Label("//tools/helper:for_actions"), executable = True, cfg = "exec"),
 }
 
 def run_helper(ctx, verb, request, *, mnemonic, outputs, inputs, **kwargs):

@@ -11,7 +11,11 @@ WasmModuleInfo = provider(
 
 SystemLibraryInfo = provider(
     doc = "A target that `libs` accepts.",
-    fields = {"allocator": "bool: whether it defines malloc"},
+    fields = {
+        "allocator": "bool: whether it defines malloc",
+        "cc_info": "CcInfo: its code, which the target's own CcInfo lacks, so that only `libs` links it",
+        "wasi": "bool: whether the module may import WASI, and is a command by default",
+    },
 )
 
 ComponentInfo = provider(

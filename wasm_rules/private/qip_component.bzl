@@ -1,12 +1,13 @@
 """A module with the ABI of a QIP Content component."""
 
 load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
-load(":macros.bzl", "inner_attrs")
+load(":macros.bzl", "inner_attrs", "lists")
 load(":qip_header.bzl", "qip_header")
 load(":sizes.bzl", "size_text")
 load(":wasm_module.bzl", "wasm_module")
 
 _ARENA = Label("//wasm_rules/libs:arena")
+_BUMP = Label("//wasm_rules/libs:bump")
 
 _ARENA_EXPORTS = [
     "arena_allocation_count",
@@ -57,15 +58,21 @@ def qip_component(
       uniforms: dict of key to a `qip_uniform`.
       rejections: dict of mode name to what it means. Modes are numbered in this order.
       deps: as for `wasm_module`.
-      libs: as for `wasm_module`. With `:arena`, each render starts with an empty heap.
+      libs: as for `wasm_module`. With an allocator, each render starts with an empty heap.
       copts: as for `wasm_module`.
       defines: as for `wasm_module`.
       exports: exports beyond the ABI's.
-      **kwargs: other attributes of `wasm_module`.
+      **kwargs: other attributes of `wasm_module`, except those for imports and growth.
     """
     for attribute in ("imports", "import_memory", "max_memory"):
         if kwargs.get(attribute):
             fail("{}: a component imports nothing and has a fixed memory. Take out `{}`, or use wasm_module.".format(name, attribute))
+
+    for uniform in uniforms.values():
+        if not hasattr(uniform, "stored"):
+            fail("{}: `uniforms` has {}. Make each with qip_uniform.range, .flag or .bits.".format(name, repr(uniform)))
+    if type(libs) != "list":
+        fail("{}: `libs` decides a component's exports, so it cannot be a select(). Write a plain list.".format(name))
 
     inner = inner_attrs(kwargs)
     qip_header(
@@ -82,7 +89,7 @@ def qip_component(
         **inner
     )
 
-    has_arena = _ARENA in [native.package_relative_label(library) for library in libs]
+    has_arena = lists(libs, _ARENA)
     exports = exports + ["render"] + _port_exports("output", output_type, output_utf8) + ["uniform_set_" + key for key in uniforms]
     exports += ["input_ptr"] + _port_exports("input", input_type, input_utf8) if input_capacity else []
     exports += ["failure_modes_per_input_offset"] if rejections else []
@@ -95,7 +102,7 @@ def qip_component(
         deps = deps,
         libs = libs,
         copts = copts,
-        defines = defines + (["QIP_HAS_ARENA"] if has_arena else []),
+        defines = defines + (["QIP_HAS_ARENA"] if has_arena else []) + (["QIP_HAS_BUMP"] if lists(libs, _BUMP) else []),
         exports = exports,
         component = name + ".abi",
         **kwargs

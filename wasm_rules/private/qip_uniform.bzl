@@ -5,7 +5,17 @@ C_TYPES = {"f32": "float", "f64": "double", "i32": "uint32_t", "i64": "int64_t"}
 _LIMITS = {"i32": (0, 0xffffffff), "i64": (-0x7fffffffffffffff, 0x7fffffffffffffff)}
 
 def _range(*, default, min, max, type = "i32"):
-    """A number that the setter clamps to `min`..`max`. NaN gives `min`. An `i32` is unsigned."""
+    """A number that the setter clamps.
+
+    Args:
+      default: its value at the start of each render.
+      min: the lowest value. NaN gives it too.
+      max: the highest value.
+      type: `i32`, which is unsigned, `i64`, `f32` or `f64`.
+
+    Returns:
+      A value for `uniforms`.
+    """
     if type not in C_TYPES:
         fail("A uniform's `type` is \"{}\". Choose from {}.".format(type, C_TYPES.keys()))
     lowest, highest = _LIMITS.get(type, (min, max))
@@ -14,11 +24,26 @@ def _range(*, default, min, max, type = "i32"):
     return struct(type = type, default = default, stored = "value > {0} ? (value < {1} ? value : {1}) : {0}".format(min, max))
 
 def _flag(*, default):
-    """1 for any value but 0."""
+    """A switch: 1 for any value but 0.
+
+    Args:
+      default: its value at the start of each render.
+
+    Returns:
+      A value for `uniforms`.
+    """
     return struct(type = "i32", default = 1 if default else 0, stored = "value != 0")
 
 def _bits(*, default, count):
-    """The low `count` bits of the value."""
+    """The low bits of the value.
+
+    Args:
+      default: its value at the start of each render.
+      count: how many, from 1 to 32.
+
+    Returns:
+      A value for `uniforms`.
+    """
     if count < 1 or count > 32 or default >> count:
         fail("A uniform's default {} does not fit `count` = {} bits of an i32.".format(default, count))
     return struct(type = "i32", default = default, stored = "value & {}u".format((1 << count) - 1))

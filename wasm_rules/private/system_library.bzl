@@ -6,15 +6,24 @@ load(":providers.bzl", "SystemLibraryInfo")
 load(":transitions.bzl", "to_system_library")
 
 def _system_library_impl(ctx):
+    cc_info = cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in ctx.attr.deps])
     return [
-        cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in ctx.attr.deps]),
-        SystemLibraryInfo(allocator = ctx.attr.allocator),
+        CcInfo(compilation_context = cc_info.compilation_context),
+        SystemLibraryInfo(allocator = ctx.attr.allocator, cc_info = cc_info, wasi = ctx.attr.wasi),
     ]
 
-system_library = rule(
+_system_library = rule(
     implementation = _system_library_impl,
     attrs = {
         "allocator": attr.bool(),
         "deps": attr.label_list(cfg = to_system_library, providers = [CcInfo]),
+        "wasi": attr.bool(),
     },
 )
+
+# `//...` skips such a target, and only a module builds it.
+WASM_ONLY = [Label("@platforms//cpu:wasm32")]
+
+def system_library(name, **kwargs):
+    """Declares a public system library; see `SystemLibraryInfo`."""
+    _system_library(name = name, target_compatible_with = WASM_ONLY, visibility = ["//visibility:public"], **kwargs)

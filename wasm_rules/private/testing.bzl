@@ -16,6 +16,8 @@ def describe_module(ctx, module):
     Returns:
       A Target of internal/wasmtest, and the files that it names.
     """
+    if WasmModuleInfo not in module:
+        fail("{} is no module. Name a wasm_module or qip_component target.".format(label_text(module.label)))
     info = module[WasmModuleInfo]
     target = {"wasm": runfile(ctx, info.wasm), "named": runfile(ctx, info.named), "declaration": info.declaration}
     return target, [info.wasm, info.named]

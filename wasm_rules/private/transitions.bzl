@@ -4,8 +4,9 @@ A module's choices travel in `--features`. Bazel does not pass that flag on to
 tools, so the Go helper is built once for all modules.
 """
 
-load(":wasm_features.bzl", "FEATURE_ATTRS", "cc_feature", "features_of")
+load(":wasm_features.bzl", "FEATURE_ATTRS", "SCALAR_FEATURES", "cc_feature", "features_of")
 
+_CXX = Label("//wasm_rules/libs:cxx")
 _DEV = str(Label("//wasm_rules/config:dev"))
 _FEATURES = "//command_line_option:features"
 _MODE = "//command_line_option:compilation_mode"
@@ -18,15 +19,16 @@ _FIXED = {
     "//command_line_option:cxxopt": [],
     "//command_line_option:force_pic": False,
     "//command_line_option:linkopt": [],
+    "//command_line_option:per_file_copt": [],
     "//command_line_option:platforms": [str(Label("//wasm_rules/platforms:wasm32"))],
 }
 
 OPT_ATTR = {
-    "opt": attr.string(default = "speed", values = ["speed", "size"], doc = "What to optimize for."),
+    "opt": attr.string(default = "speed", values = ["speed", "size"]),
 }
 
 CODE_ATTRS = FEATURE_ATTRS | OPT_ATTR | {
-    "lto": attr.bool(default = True, doc = "Whether to optimize across files at link time."),
+    "lto": attr.bool(default = True),
 }
 
 def _to_wasm_impl(settings, attr):
@@ -35,6 +37,8 @@ def _to_wasm_impl(settings, attr):
         features.append("wasm_smallest")
     if not attr.lto:
         features.append("wasm_no_lto")
+    if _CXX in getattr(attr, "libs", []):
+        features.append("wasm_cxx")
     return _FIXED | {
         _FEATURES: features,
         _MODE: "dbg" if settings[_DEV] or settings[_MODE] == "dbg" else "opt",
@@ -48,12 +52,12 @@ to_wasm = transition(
 )
 
 def _to_system_library_impl(settings, _attr):
-    shared_by_all = [cc_feature("simd128"), "wasm_smallest"]
-    return {_FEATURES: [name for name in settings[_FEATURES] if name not in shared_by_all]}
+    scalar = [cc_feature(name) for name in SCALAR_FEATURES]
+    return {_DEV: False, _FEATURES: [name for name in settings[_FEATURES] if name in scalar], _MODE: "opt"}
 
-# One build of the system libraries serves modules with and without SIMD, for speed and for size.
+# One optimized build of the system libraries serves every module with the same `wasm_features`.
 to_system_library = transition(
     implementation = _to_system_library_impl,
     inputs = [_FEATURES],
-    outputs = [_FEATURES],
+    outputs = [_DEV, _FEATURES, _MODE],
 )

@@ -58,13 +58,12 @@ def _tree_library_impl(ctx):
             **configure(ctx, features)
         )[1]
 
-    own_sources = ctx.files.own_srcs
     objects = cc_common.merge_compilation_outputs(compilation_outputs = [
-        compile(ctx.label.name, [file for path, file in sources.items() if path not in small] + own_sources, []),
+        compile(ctx.label.name, [file for path, file in sources.items() if path not in small], []),
         compile(ctx.label.name + ".small", [file for path, file in sources.items() if path in small], ["wasm_cold", "wasm_smallest"]),
     ])
     linking = private.linking_context
-    if sources or own_sources:
+    if sources:
         linking, _ = cc_common.create_linking_context_from_compilation_outputs(
             name = ctx.label.name,
             actions = ctx.actions,
@@ -97,7 +96,6 @@ tree_library = rule(
         "includes": attr.string_list(),
         "license_files": attr.string_dict(),
         "local_defines": attr.string_list(),
-        "own_srcs": attr.label_list(allow_files = [".c"]),
         "private_includes": attr.string_list(),
         "small": attr.string_list(),
         "srcs": attr.string_list(),

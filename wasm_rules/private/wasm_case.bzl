@@ -1,68 +1,130 @@
 """A row of a `wasm_test`."""
 
+_OUTPUT = ["golden", "text", "sha256"]
+
+# What each kind of case may state, by the argument that chooses the kind.
+_ALLOWED = {
+    "argv": ["input", "input_text", "env", "files", "want_files", "exit_code"] + _OUTPUT,
+    "call": ["args", "returns", "trap", "host_calls", "same_instance"],
+    "": ["input", "input_text", "uniforms", "rejection", "native"] + _OUTPUT,
+}
+
+def _check(name, kind, given):
+    for key in given:
+        if key not in _ALLOWED[kind]:
+            if kind:
+                fail("Case {}: `{}` does not go with `{}`. Take one out.".format(name, key, kind))
+            fail("Case {}: `{}` needs `{}`.".format(name, key, "call" if key in _ALLOWED["call"] else "argv"))
+    outputs = [key for key in _OUTPUT if key in given]
+    if kind == "call" and ("returns" in given) == ("trap" in given):
+        fail("Case {}: with `call`, give either `returns` or `trap`.".format(name))
+    if not kind and not (outputs or "rejection" in given or "native" in given):
+        fail("Case {} expects nothing. Give it `golden`, `text`, `sha256`, `rejection` or `native`.".format(name))
+    if "rejection" in given and outputs:
+        fail("Case {} expects both a rejection and an output. Keep one.".format(name))
+    if "input" in given and "input_text" in given:
+        fail("Case {} has both `input` and `input_text`. Keep one.".format(name))
+
 def wasm_case(
         *,
         name,
         input = None,
-        input_text = "",
-        uniforms = {},
+        input_text = None,
+        uniforms = None,
         golden = None,
         text = None,
         sha256 = None,
         rejection = None,
         native = False,
         call = None,
-        args = [],
+        args = None,
         returns = None,
-        trap = None):
-    """Describes one render of a component, or with `call`, one call of any module.
+        trap = None,
+        host_calls = None,
+        same_instance = False,
+        argv = None,
+        env = None,
+        files = None,
+        want_files = None,
+        exit_code = None):
+    """Describes one render of a component; with `call`, one call of any module; or with `argv`, one run of a command.
 
     Args:
       name: the case's name.
-      input: the label of the input file.
+      input: the label of the input file. For a command, it is standard input.
       input_text: the input, instead of a file.
       uniforms: dict of key to number.
-      golden: the label of a source file that holds the expected output.
+      golden: the label of a source file that holds the expected output. For a command, that is standard output.
       text: the expected output.
-      sha256: the expected output's digest. Start with "" and let `NAME.update` fill it in.
+      sha256: the expected output's digest. Start with `""` and let `NAME.update` fill it in.
       rejection: the name of the expected rejection mode.
       native: whether the result must equal that of the same adapter built for the host.
       call: the export to call.
-      args: its arguments.
+      args: its arguments: numbers, and a `wasm_buffer` for each pointer.
       returns: the list of its expected results.
       trap: text that its trap must mention, such as a C function's name.
+      host_calls: the calls of imports that it must make, in order, as `"env.log(7, 2)"`. Each import returns 0.
+      same_instance: whether to go on in the instance of the case before, and not in a new one.
+      argv: the command's arguments, after its name.
+      env: its environment, as a dict.
+      files: the text of each file in its folder, by name.
+      want_files: the text that files must hold afterwards, by name.
+      exit_code: its expected exit code. By default, 0.
 
     Returns:
       A value for `cases`.
     """
-    outputs = [value for value in (golden, text, sha256) if value != None]
-    if call:
-        if (returns == None) == (trap == None) or outputs or input or input_text or uniforms or rejection or native:
-            fail("Case {}: with `call`, give `args` and either `returns` or `trap`, and nothing else.".format(name))
-    elif args or returns != None or trap != None:
-        fail("Case {}: `args`, `returns` and `trap` need `call`.".format(name))
-    elif not (outputs or rejection or native):
-        fail("Case {} expects nothing. Give it `golden`, `text`, `sha256`, `rejection` or `native`.".format(name))
-    elif rejection and outputs:
-        fail("Case {} expects both a rejection and an output. Keep one.".format(name))
-    elif input and input_text:
-        fail("Case {} has both `input` and `input_text`. Keep one.".format(name))
-
-    return dict(
-        name = name,
+    command = dict(env = env, files = files, want_files = want_files, exit_code = exit_code)
+    case = dict(
         input = str(input) if input else None,
         input_text = input_text,
-        uniforms = {key: _number(value) for key, value in uniforms.items()},
+        uniforms = {key: _number(value) for key, value in uniforms.items()} if uniforms else None,
         golden = golden,
         text = text,
         sha256 = sha256,
         rejection = rejection,
-        native = native,
-        call = call,
-        args = [_number(value) for value in args],
-        returns = [_number(value) for value in returns or []],
+        native = native or None,
+        args = [{"buffer": value} if type(value) == "struct" else {"number": _number(value)} for value in _list(name, "args", args)] or None,
+        returns = None if returns == None else [_number(value) for value in _list(name, "returns", returns)],
         trap = trap,
+        host_calls = None if host_calls == None else _list(name, "host_calls", host_calls),
+        same_instance = same_instance or None,
     )
+    if call and argv != None:
+        fail("Case {}: `argv` does not go with `call`. Take one out.".format(name))
+    _check(name, "call" if call else "" if argv == None else "argv", [key for key, value in (case | command).items() if value != None])
+    return case | dict(name = name, call = call, command = None if argv == None else command | {"argv": _list(name, "argv", argv)})
+
+def _list(name, key, value):
+    if value != None and type(value) != "list":
+        fail("Case {}: `{}` is a list. Write [{}].".format(name, key, repr(value)))
+    return value or []
 
 def _number(value):
     return str(int(value) if type(value) == "bool" else value)
+
+def wasm_buffer(*, text = "", hex = "", size = 0, want_text = "", want_hex = ""):
+    """Bytes in the module's memory, whose address is an argument of a `call`.
+
+    They come from the module's `malloc` if it exports one. If not, they lie at the
+    far end of the stack, and may take half of it.
+
+    Args:
+      text: what it holds before the call. At least one zero byte follows.
+      hex: the same, as pairs of hex digits. Spaces are ignored.
+      size: its size, if it needs more room than that.
+      want_text: what it must start with after the call.
+      want_hex: the same, as hex digits.
+
+    Returns:
+      A value for `args`.
+    """
+    hex, want_hex = hex.replace(" ", ""), want_hex.replace(" ", "")
+    for prefix, (plain, digits) in {"": (text, hex), "want_": (want_text, want_hex)}.items():
+        if plain and digits:
+            fail("A wasm_buffer has both `{0}text` and `{0}hex`. Keep one.".format(prefix))
+        if len(digits) % 2 or digits.lower().strip("0123456789abcdef"):
+            fail("A wasm_buffer's `{}hex` is \"{}\". Write pairs of hex digits.".format(prefix, digits))
+    if type(size) != "int" or size < 0 or size >= 1 << 32:
+        fail("A wasm_buffer's `size` is {}. Write a number of bytes.".format(repr(size)))
+    return struct(text = text, hex = hex, size = size, want_text = want_text, want_hex = want_hex)

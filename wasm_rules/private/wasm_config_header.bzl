@@ -57,7 +57,7 @@ _wasm_config_header = rule(
     attrs = HELPER_ATTR | {
         "copts": attr.string_list(),
         "deps": attr.label_list(providers = [CcInfo]),
-        "format": attr.string(default = "auto", values = ["auto", "autoconf", "cmake"]),
+        "format": attr.string(values = ["auto", "autoconf", "cmake"]),
         "have_headers": attr.string_dict(),
         "have_symbols": attr.string_dict(),
         "out": attr.string(mandatory = True),
@@ -74,23 +74,39 @@ def _encode(value):
         return json.encode({"on": False})
     return json.encode({"on": True, "text": "1" if type(value) == "bool" else str(value)})
 
-def wasm_config_header(name, template, out, values = {}, **kwargs):
+def wasm_config_header(name, template, out, values = {}, have_headers = {}, have_symbols = {}, sizes = {}, format = "auto", copts = [], deps = [], **kwargs):
     """Fills a CMake or Autoconf template. List the target in `deps` to include the header.
 
     Probes ask the compiler of whatever depends on the header: wasm32 for a
-    module, the host for a native build. A variable with no value is an error.
+    module, the host for a native build. They compile and do not link, so a symbol counts if it
+    is declared; state `False` for one that needs a host. A variable with no value is an error, and
+    so is a value with no variable.
 
     Args:
       name: the target's name.
       template: the template file.
       out: the header's path, as `#include` names it.
       values: dict of variable to a string, a number, `True` (1) or `False` (undefined).
-      **kwargs: `have_headers`, `have_symbols`, `sizes`, `format`, `copts` and `deps`; see docs/rules.md.
+      have_headers: dict of variable to a header that may exist, such as `"unistd.h"`.
+      have_symbols: dict of variable to a name that may be declared, after any headers: `"string.h:strlcpy"`.
+      sizes: dict of variable to a type, after any headers: `"sys/types.h:off_t"`.
+      format: `cmake` fills `#cmakedefine`, `#cmakedefine01`, `@VAR@` and `${VAR}`, with CMake's idea of false.
+        `autoconf` fills `#undef VAR` and `@VAR@`, and only `False` leaves a macro undefined.
+        `auto` is `cmake` if the template has `cmakedefine` or `${`, and else `autoconf`.
+      copts: compiler flags for the probes.
+      deps: libraries whose headers and macros the probes see.
+      **kwargs: the attributes of any target.
     """
     _wasm_config_header(
         name = name,
         template = template,
         out = out,
         values = {variable: _encode(value) for variable, value in values.items()},
+        have_headers = have_headers,
+        have_symbols = have_symbols,
+        sizes = sizes,
+        format = format,
+        copts = copts,
+        deps = deps,
         **kwargs
     )

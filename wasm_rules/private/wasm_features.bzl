@@ -9,14 +9,11 @@ WASM_FEATURES = {
     "simd128": "simd",
 }
 
-_SCALAR_FEATURES = [name for name in WASM_FEATURES if name != "simd128"]
+SCALAR_FEATURES = [name for name in WASM_FEATURES if name != "simd128"]
 
 FEATURE_ATTRS = {
-    "simd": attr.bool(default = True, doc = "Whether the module may use SIMD128."),
-    "wasm_features": attr.string_list(
-        default = _SCALAR_FEATURES,
-        doc = "Other features beyond WebAssembly 1.0 that the module may use. With `[]` and `simd = False` it is a 1.0 module.",
-    ),
+    "simd": attr.bool(default = True),
+    "wasm_features": attr.string_list(default = SCALAR_FEATURES),
 }
 
 def cc_feature(name):
@@ -33,6 +30,6 @@ def features_of(attr):
       Keys of `WASM_FEATURES`.
     """
     for name in attr.wasm_features:
-        if name not in _SCALAR_FEATURES:
-            fail("{}: `wasm_features` has \"{}\". Choose from {}; SIMD has its own attribute, `simd`.".format(attr.name, name, _SCALAR_FEATURES))
+        if name not in SCALAR_FEATURES:
+            fail("{}: `wasm_features` has \"{}\". Choose from {}; SIMD has its own attribute, `simd`.".format(attr.name, name, SCALAR_FEATURES))
     return [name for name in WASM_FEATURES if name in attr.wasm_features or (name == "simd128" and attr.simd)]

@@ -5,18 +5,21 @@ load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//wasm_rules/private/toolchain:toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":declaration.bzl", "DECLARATION_ATTRS", "declare")
+load(":go_runner.bzl", "go_runner", "runfile", "runner_attr")
 load(":helper.bzl", "HELPER_ATTR", "label_text", "paths", "run_helper")
 load(":licenses.bzl", "linked_licenses", "write_licenses")
-load(":macros.bzl", "inner_attrs")
+load(":macros.bzl", "inner_attrs", "lists")
 load(":providers.bzl", "SystemLibraryInfo", "WasmModuleInfo")
 load(":sizes.bzl", "KIB", "size_text")
 load(":transitions.bzl", "CODE_ATTRS", "to_wasm")
 load(":wasm_opt.bzl", "WASM_OPT_FLAGS_ATTR", "optimize")
 
-def _link_inputs(targets):
+_WASI = Label("//wasm_rules/libs:wasi")
+
+def _link_inputs(cc_infos):
     """Returns archives, whole archives, flags and other files, in link order."""
     inputs = struct(archives = [], whole = [], flags = [], others = [])
-    linking = cc_common.merge_cc_infos(cc_infos = [target[CcInfo] for target in targets]).linking_context
+    linking = cc_common.merge_cc_infos(cc_infos = cc_infos).linking_context
     for linker_input in linking.linker_inputs.to_list():
         inputs.flags.extend(linker_input.user_link_flags)
         inputs.others.extend(linker_input.additional_inputs)
@@ -27,14 +30,17 @@ def _link_inputs(targets):
             (inputs.whole if library.alwayslink else inputs.archives).append(archive)
     return inputs
 
-def _wasm_module_impl(ctx):
+def _build(ctx):
+    """Declares the actions. Returns the default outputs, `WasmModuleInfo` and `OutputGroupInfo`."""
     declaration = declare(ctx)
-    targets = ctx.attr.deps + ctx.attr.libs
-    if declaration.max_memory and any([library[SystemLibraryInfo].allocator for library in ctx.attr.libs]):
-        targets = targets + ctx.attr._growable_heap
+
+    # Ours comes before any allocator that a prebuilt libc holds.
+    libs = sorted(ctx.attr.libs, key = lambda library: not library[SystemLibraryInfo].allocator)
+    if declaration.max_memory and libs and libs[0][SystemLibraryInfo].allocator:
+        libs += ctx.attr._growable_heap
 
     linker = ctx.toolchains[TOOLCHAIN_TYPE].wasm_ld
-    link = _link_inputs(targets)
+    link = _link_inputs([dep[CcInfo] for dep in ctx.attr.deps] + [library[SystemLibraryInfo].cc_info for library in libs])
     link_files = [linker.files] + link.whole + link.archives + link.others
     request = {
         "declaration": declaration,
@@ -62,50 +68,107 @@ def _wasm_module_impl(ctx):
     flags = ["--low-memory-unused"] if declaration.stack >= 16 * KIB else []
     named = wasm if declaration.debug else optimize(ctx, module = linked, output = wasm, flags = flags)
 
-    checked = ctx.actions.declare_file(ctx.label.name + ".checked")
+    checks = [ctx.actions.declare_file(ctx.label.name + ".policy_checked")]
     run_helper(
         ctx,
         "check",
-        request | {"module": wasm.path, "output": checked.path},
+        {"declaration": declaration, "module": wasm.path, "output": checks[0].path},
         mnemonic = "WasmPolicy",
-        inputs = link_files + [wasm],
-        outputs = [checked],
+        inputs = [wasm],
+        outputs = checks,
         toolchain = TOOLCHAIN_TYPE,
     )
-    write_licenses(ctx, targets, ctx.outputs.licenses_file)
 
-    return [
-        DefaultInfo(files = depset([wasm, ctx.outputs.licenses_file])),
-        OutputGroupInfo(_validation = depset([checked]), named = depset([named])),
+    # Without LTO, the link itself sees the type of each call.
+    if ctx.attr.lto and not declaration.debug:
+        checks.append(ctx.actions.declare_file(ctx.label.name + ".signatures_checked"))
+        run_helper(
+            ctx,
+            "signatures",
+            request | {"output": checks[1].path},
+            mnemonic = "WasmSignatures",
+            inputs = link_files,
+            outputs = checks[1:],
+            toolchain = TOOLCHAIN_TYPE,
+        )
+    write_licenses(ctx, ctx.attr.deps + libs, ctx.outputs.licenses_file)
+
+    return (
+        [wasm, ctx.outputs.licenses_file],
         WasmModuleInfo(wasm = wasm, named = named, declaration = declaration),
-    ]
+        OutputGroupInfo(_validation = depset(checks), named = depset([named])),
+    )
 
-_wasm_module = rule(
-    implementation = _wasm_module_impl,
-    attrs = CODE_ATTRS | DECLARATION_ATTRS | HELPER_ATTR | WASM_OPT_FLAGS_ATTR | {
-        "deps": attr.label_list(cfg = to_wasm, providers = [CcInfo], aspects = [linked_licenses]),
-        "libs": attr.label_list(cfg = to_wasm, providers = [CcInfo, SystemLibraryInfo], aspects = [linked_licenses]),
-        "licenses_file": attr.output(),
-        "wasm": attr.output(),
-        "_growable_heap": attr.label(cfg = to_wasm, default = Label("//wasm_rules/libs:growable_heap")),
-    },
-    toolchains = [TOOLCHAIN_TYPE],
-)
+def _wasm_module_impl(ctx):
+    outputs, module, groups = _build(ctx)
+    return [DefaultInfo(files = depset(outputs)), module, groups]
 
-def wasm_module(name, srcs = [], deps = [], libs = [], copts = [], defines = [], **kwargs):
+def _wasm_command_impl(ctx):
+    outputs, module, groups = _build(ctx)
+    spec = {"name": ctx.label.name, "wasm": runfile(ctx, module.named)}
+    return go_runner(ctx, spec, files = [module.named], outputs = outputs) + [module, groups]
+
+_ATTRS = CODE_ATTRS | DECLARATION_ATTRS | HELPER_ATTR | WASM_OPT_FLAGS_ATTR | {
+    "deps": attr.label_list(cfg = to_wasm, providers = [CcInfo], aspects = [linked_licenses]),
+    "libs": attr.label_list(cfg = to_wasm, aspects = [linked_licenses]),
+    "licenses_file": attr.output(),
+    "wasm": attr.output(),
+    "_growable_heap": attr.label(cfg = to_wasm, default = Label("//wasm_rules/libs:growable_heap")),
+}
+
+_wasm_module = rule(implementation = _wasm_module_impl, attrs = _ATTRS, toolchains = [TOOLCHAIN_TYPE])
+
+# A rule apart, so that other modules build without the runner and wazero.
+_wasm_command = rule(implementation = _wasm_command_impl, attrs = _ATTRS | runner_attr("//tools/runner"), toolchains = [TOOLCHAIN_TYPE], executable = True)
+
+def wasm_module(
+        name,
+        srcs = [],
+        deps = [],
+        libs = [],
+        copts = [],
+        defines = [],
+        exports = [],
+        imports = [],
+        memory = None,
+        max_memory = None,
+        import_memory = False,
+        stack = "64KiB",
+        simd = True,
+        wasm_features = None,
+        opt = "speed",
+        lto = True,
+        max_size = None,
+        wasm_opt_flags = [],
+        **kwargs):
     """Builds `NAME.wasm`, and `NAME.licenses.txt` with the licences of all that it links.
 
-    The build fails if the module breaks what the target declares.
+    The build fails if the module breaks what the target declares. A size is a
+    whole number with `B`, `KiB`, `MiB` or `GiB`, or a plain number of bytes.
 
     Args:
       name: the target's name.
-      srcs: C sources and private headers.
-      deps: `cc_library` or `wasm_sources` targets.
-      libs: system libraries from `@rules_wasm_c//wasm_rules/libs`. By default, none.
+      srcs: C or C++ sources, and private headers.
+      deps: any `cc_library`, `wasm_sources` or `wasm_config_header`. They are built for `@platforms//cpu:wasm32`.
+      libs: [system libraries](rules.md#system-libraries) from `@rules_wasm_c//wasm_rules/libs`.
       copts: compiler flags for `srcs`.
       defines: macros for `srcs`.
-      **kwargs: `exports`, `imports`, `memory`, `max_memory`, `import_memory`, `stack`, `max_size`,
-        `simd`, `wasm_features`, `opt`, `lto` and `wasm_opt_flags`; see docs/rules.md.
+      exports: the module exports exactly these, and `memory`. With `libs:wasi` and none
+        listed, the module is a command: it exports `_start`, and `bazel run` runs it.
+      imports: the module imports at most these, each as `MODULE.NAME`. C's default module is `env`.
+      memory: initial memory, rounded up to 64 KiB. By default, what data and stack need.
+        The heap is all that lies beyond those.
+      max_memory: how far memory may grow. By default it cannot, and `memory.grow` is banned.
+      import_memory: whether to import `env.memory` instead of defining it.
+      stack: the size of the C stack. It lies first, so overflow traps and leaves static data intact.
+      simd: whether the module may use SIMD128.
+      wasm_features: which it may use of `bulk-memory`, `mutable-globals`, `nontrapping-fptoint` and
+        `sign-ext`. By default, all. With `[]` and `simd = False` it is a WebAssembly 1.0 module.
+      opt: `"speed"` or `"size"`.
+      lto: whether to optimize across the files of `srcs` and `deps` at link time.
+      max_size: a budget for the file.
+      wasm_opt_flags: more flags for wasm-opt, after those that `opt` chooses.
+      **kwargs: the attributes of any target.
     """
     cc_library(
         name = name + ".srcs",
@@ -117,12 +180,22 @@ def wasm_module(name, srcs = [], deps = [], libs = [], copts = [], defines = [],
         linkstatic = True,
         **inner_attrs(kwargs)
     )
-    for size in ("memory", "max_memory", "stack", "max_size"):
-        kwargs[size] = size_text(kwargs.get(size))
-    _wasm_module(
+    (_wasm_command if lists(libs, _WASI) and not exports else _wasm_module)(
         name = name,
         deps = [name + ".srcs"],
         libs = libs,
+        exports = exports,
+        imports = imports,
+        memory = size_text(memory),
+        max_memory = size_text(max_memory),
+        import_memory = import_memory,
+        stack = size_text(stack),
+        simd = simd,
+        wasm_features = wasm_features,
+        opt = opt,
+        lto = lto,
+        max_size = size_text(max_size),
+        wasm_opt_flags = wasm_opt_flags,
         wasm = name + ".wasm",
         licenses_file = name + ".licenses.txt",
         **kwargs

@@ -5,9 +5,7 @@ load(":helper.bzl", "HELPER_ATTR", "run_helper")
 load(":transitions.bzl", "OPT_ATTR")
 load(":wasm_features.bzl", "FEATURE_ATTRS", "WASM_FEATURES", "features_of")
 
-WASM_OPT_FLAGS_ATTR = {
-    "wasm_opt_flags": attr.string_list(doc = "More flags for wasm-opt, after those that `opt` chooses."),
-}
+WASM_OPT_FLAGS_ATTR = {"wasm_opt_flags": attr.string_list()}
 
 def optimize(ctx, *, module, output, flags = []):
     """Runs wasm-opt.
@@ -47,11 +45,24 @@ def _wasm_opt_impl(ctx):
     named = optimize(ctx, module = ctx.file.src, output = output)
     return [DefaultInfo(files = depset([output])), OutputGroupInfo(named = depset([named]))]
 
-wasm_opt = rule(
+_wasm_opt = rule(
     implementation = _wasm_opt_impl,
-    doc = "Optimizes any module with wasm-opt, and writes `NAME.wasm` with no custom section.",
     attrs = FEATURE_ATTRS | HELPER_ATTR | OPT_ATTR | WASM_OPT_FLAGS_ATTR | {
-        "src": attr.label(allow_single_file = [".wasm"], mandatory = True, doc = "The module."),
+        "src": attr.label(allow_single_file = [".wasm"], mandatory = True),
     },
     toolchains = [TOOLCHAIN_TYPE],
 )
+
+def wasm_opt(name, src, opt = "speed", simd = True, wasm_features = None, wasm_opt_flags = [], **kwargs):
+    """Optimizes any module with wasm-opt, and writes `NAME.wasm` with no custom section.
+
+    Args:
+      name: the target's name.
+      src: a `.wasm` file, or a `wasm_module`.
+      opt: as for `wasm_module`.
+      simd: as for `wasm_module`.
+      wasm_features: as for `wasm_module`.
+      wasm_opt_flags: as for `wasm_module`.
+      **kwargs: the attributes of any target.
+    """
+    _wasm_opt(name = name, src = src, opt = opt, simd = simd, wasm_features = wasm_features, wasm_opt_flags = wasm_opt_flags, **kwargs)

@@ -3,7 +3,6 @@
 load(":go_runner.bzl", "go_runner", "runfile")
 load(":helper.bzl", "label_text")
 load(":module_index.bzl", "ModuleIndexInfo")
-load(":providers.bzl", "WasmModuleInfo")
 load(":testing.bzl", "TEST_RUNNER_ATTR", "describe_module", "single_file")
 
 def _wasm_policy_test_impl(ctx):
@@ -29,13 +28,24 @@ def _wasm_policy_test_impl(ctx):
         files = files,
     )
 
-wasm_policy_test = rule(
+_wasm_policy_test = rule(
     implementation = _wasm_policy_test_impl,
-    doc = "Checks each module against its declaration, loads it in wazero, and renders one input with each component.",
     attrs = TEST_RUNNER_ATTR | {
-        "covers": attr.label(providers = [ModuleIndexInfo], doc = "A `wasm_module_index`. The test fails if `modules` lacks any of it."),
-        "modules": attr.label_list(providers = [WasmModuleInfo], allow_empty = False, doc = "The modules and components."),
-        "samples": attr.string_keyed_label_dict(allow_files = True, doc = "An input for each content type, or for \"\" if a component has none."),
+        "covers": attr.label(providers = [ModuleIndexInfo]),
+        "modules": attr.label_list(allow_empty = False),
+        "samples": attr.string_keyed_label_dict(allow_files = True),
     },
     test = True,
 )
+
+def wasm_policy_test(name, modules, samples = {}, covers = None, **kwargs):
+    """Checks each module against its declaration, loads it in wazero, and renders one input with each component.
+
+    Args:
+      name: the target's name.
+      modules: `wasm_module` and `qip_component` targets.
+      samples: an input file for each content type, or for `""` if a component has none.
+      covers: a `wasm_module_index`. The test fails if `modules` lacks any of it.
+      **kwargs: the attributes of any test.
+    """
+    _wasm_policy_test(name = name, modules = modules, samples = samples, covers = covers, **kwargs)

@@ -63,11 +63,28 @@ _FOLLOW_ATTRS = runner_attr("//tools/sources") | {"symbols": attr.label(), "upda
 _wasm_sources_test = rule(implementation = _follow_impl, attrs = _FOLLOW_ATTRS, test = True)
 _wasm_sources_update = rule(implementation = _follow_impl, attrs = _FOLLOW_ATTRS, executable = True)
 
-def wasm_sources(name, tree, roots, srcs = [], library = ["**/*.c"], **kwargs):
+def wasm_sources(
+        name,
+        tree,
+        roots,
+        srcs = [],
+        library = ["**/*.c"],
+        strip_prefix = "",
+        hdrs = [],
+        includes = [],
+        private_includes = [],
+        defines = [],
+        local_defines = [],
+        copts = [],
+        small = [],
+        deps = [],
+        implementation_deps = [],
+        license_files = {},
+        **kwargs):
     """Compiles a selection from an upstream tree. List the target in `deps` like a `cc_library`.
 
     The test `NAME.check` follows symbols from `roots`, and names each missing
-    and each needless file. `bazel run NAME.update` rewrites `srcs`.
+    and each needless file. `bazel run NAME.update` rewrites `srcs`. Paths may hold `*` and `**`.
 
     Args:
       name: the target's name.
@@ -75,14 +92,41 @@ def wasm_sources(name, tree, roots, srcs = [], library = ["**/*.c"], **kwargs):
       roots: the functions and variables that your code uses.
       srcs: the files to compile, by path in the tree.
       library: patterns for the sources of upstream's own library, from which `srcs` is chosen.
-      **kwargs: `strip_prefix`, `hdrs`, `includes`, `private_includes`, `defines`, `local_defines`,
-        `copts`, `small`, `deps`, `implementation_deps` and `license_files`; see docs/rules.md.
+      strip_prefix: the folder, within the package of `tree`, from which all paths start.
+      hdrs: the files that may be included. By default, all `.h` and `.inc`.
+      includes: include folders, for dependents too.
+      private_includes: include folders for the selection alone.
+      defines: macros, for dependents too.
+      local_defines: macros for the selection alone.
+      copts: compiler flags. Each string is one argument, and is passed as it is.
+      small: cold files among `srcs`, which are compiled for size.
+      deps: as in `cc_library`.
+      implementation_deps: as in `cc_library`.
+      license_files: the path of each licence, by a title for it.
+      **kwargs: the attributes of any target.
     """
     inner = inner_attrs(kwargs)
 
     # Only what depends on the library decides its platform; `//...` does not build it for the host.
     tags = kwargs.pop("tags", [])
-    tree_library(name = name, tree = tree, srcs = srcs, tags = ["manual"], **kwargs)
+    tree_library(
+        name = name,
+        tree = tree,
+        srcs = srcs,
+        strip_prefix = strip_prefix,
+        hdrs = hdrs,
+        includes = includes,
+        private_includes = private_includes,
+        defines = defines,
+        local_defines = local_defines,
+        copts = copts,
+        small = small,
+        deps = deps,
+        implementation_deps = implementation_deps,
+        license_files = license_files,
+        tags = ["manual"],
+        **kwargs
+    )
     _symbols(name = name + ".symbols", selection = name, library = library, roots = roots, **inner)
     _wasm_sources_test(name = name + ".check", symbols = name + ".symbols", size = "small", tags = tags)
     _wasm_sources_update(name = name + ".update", symbols = name + ".symbols", update = True, **inner)

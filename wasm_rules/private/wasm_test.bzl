@@ -3,7 +3,6 @@
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load(":go_runner.bzl", "go_runner", "runfile")
 load(":helper.bzl", "label_text")
-load(":providers.bzl", "WasmModuleInfo")
 load(":testing.bzl", "TEST_RUNNER_ATTR", "describe_module", "single_file")
 
 _CHECKS = ["allocation_failure", "cut", "damage", "reuse", "time_limit"]
@@ -45,7 +44,7 @@ _ATTRS = TEST_RUNNER_ATTR | {
     "cases": attr.string(),
     "checks": attr.string_list(),
     "files": attr.string_keyed_label_dict(allow_files = True),
-    "module": attr.label(providers = [WasmModuleInfo], mandatory = True),
+    "module": attr.label(mandatory = True),
     "oracle": attr.label(executable = True, cfg = "target"),
     "time_limit": attr.int(),
     "update": attr.bool(),
@@ -54,17 +53,23 @@ _ATTRS = TEST_RUNNER_ATTR | {
 _wasm_test = rule(implementation = _run_cases_impl, attrs = _ATTRS, test = True)
 _wasm_test_update = rule(implementation = _run_cases_impl, attrs = _ATTRS, executable = True)
 
-def wasm_test(name, module, cases, **kwargs):
+def wasm_test(name, module, cases, checks = [], time_limit = None, **kwargs):
     """Runs a module in wazero. `bazel run NAME.update` rewrites its golden files and digests.
 
     Args:
       name: the target's name.
       module: a `wasm_module` or `qip_component`.
       cases: a list of `wasm_case`.
-      **kwargs: `checks`, `time_limit` (see docs/testing.md) and the attributes of any test.
+      checks: [robustness checks](testing.md#checks) of a component, or `["all"]`.
+      time_limit: the seconds after which a render or call is stopped.
+      **kwargs: the attributes of any test.
     """
     if not cases:
         fail("{}: `cases` is empty, so the test would check nothing.".format(name))
+    if any([type(case) != "dict" or "same_instance" not in case for case in cases]):
+        fail("{}: `cases` has something that wasm_case did not make. Write each as wasm_case(name = ...).".format(name))
+    if any([case["same_instance"] and (index == 0 or not cases[index - 1]["call"]) for index, case in enumerate(cases)]):
+        fail("{}: a case has `same_instance`, but follows no `call`. Take that out, or move the case.".format(name))
     if len({case["name"]: None for case in cases}) != len(cases):
         fail("{}: two of `cases` have one name. Rename one.".format(name))
 
@@ -75,7 +80,7 @@ def wasm_test(name, module, cases, **kwargs):
     inputs, goldens = [{case[key]: case[key] for case in cases if case[key]} for key in ("input", "golden")]
     common = {"module": module, "cases": json.encode(cases)}
     oracle = absolute(module) + ".oracle" if any([case["native"] for case in cases]) else None
-    _wasm_test(name = name, files = inputs | goldens, oracle = oracle, **(common | kwargs))
+    _wasm_test(name = name, files = inputs | goldens, oracle = oracle, checks = checks, time_limit = time_limit, **(common | kwargs))
 
     # The golden files are no inputs here, since they may not exist yet.
     _wasm_test_update(name = name + ".update", files = inputs, update = True, testonly = True, tags = ["manual"], **common)

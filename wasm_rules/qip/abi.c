@@ -4,6 +4,8 @@
 
 #ifdef QIP_HAS_ARENA
 #include "wasm_rules/libs/arena/arena.h"
+#elif defined(QIP_HAS_BUMP)
+#include "wasm_rules/libs/bump/bump.h"
 #endif
 
 #define GETTER(name, value) \
@@ -44,6 +46,8 @@ uint64_t render(uint32_t input_size) {
   if (input_size > QIP_INPUT_CAPACITY) __builtin_trap();
 #ifdef QIP_HAS_ARENA
   arena_reset();
+#elif defined(QIP_HAS_BUMP)
+  bump_reset();
 #endif
   qip_job job = {.input = input, .input_size = input_size, .output = output, .output_capacity = QIP_OUTPUT_CAPACITY};
   const uint32_t status = (uint32_t)qip_render(&job, &uniforms);

@@ -7,11 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <wchar.h>
 
 static char text[256];
 
-// The optimizer turns this into ldexp or exp2, after the linker has chosen its files.
+// B10. The optimizer turns this into ldexp or exp2, after the linker has chosen its files.
 double power_of_two(int exponent) { return pow(2, exponent); }
 
 int64_t high_product(int64_t a, int64_t b) { return (int64_t)((__int128)a * b >> 64); }
@@ -59,4 +60,10 @@ int smallest_letter(int count) {
   strcpy(text, "wasm");
   qsort(text, (size_t)count, 1, compare);
   return text[0];
+}
+
+int weekday_in_days(int days) {
+  struct tm time = {.tm_year = 100, .tm_mday = 1 + days};
+  const time_t seconds = mktime(&time);
+  return strftime(text, sizeof text, "%F %Z", localtime(&seconds)) && !strcmp(text, "2000-02-29 UTC") ? time.tm_wday : -1;
 }

@@ -7,12 +7,14 @@ import (
 	"regexp"
 
 	"rules_wasm_c/internal/policy"
+	"rules_wasm_c/internal/wasmbin"
 )
 
-// CheckRequest is a link, and the finished module that came of it.
+// CheckRequest names a finished module.
 type CheckRequest struct {
-	Request
-	Module string
+	Declaration policy.Declaration
+	Module      string
+	Output      string
 }
 
 // Check holds a finished module to its declaration, and writes an empty output if it passes.
@@ -21,7 +23,7 @@ func Check(request *CheckRequest) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(policy.Check(binary, &request.Declaration), request.checkSignatures()); err != nil {
+	if err := policy.Check(binary, &request.Declaration); err != nil {
 		return err
 	}
 	return os.WriteFile(request.Output, nil, 0o666)
@@ -30,14 +32,21 @@ func Check(request *CheckRequest) error {
 // The code generator's name for a thunk that fits a call to a function of another type.
 var castThunk = regexp.MustCompile(`^(?:\.L)?(.+)_bitcast(?:_invalid)?(?:\.\d+)?$`)
 
-// checkSignatures finds calls that disagree with the definition. Between
-// bitcode files wasm-ld sees no types, and the optimizer takes such a call for
-// undefined behaviour and leaves no trace of it.
-func (r *CheckRequest) checkSignatures() error {
+// CheckSignatures writes an empty output unless a call disagrees with its definition.
+// Between bitcode files wasm-ld sees no types, and the optimizer takes such a call
+// for undefined behaviour and leaves no trace of it.
+func CheckSignatures(r *Request) error {
 	module, err := r.runUnoptimized()
 	if err != nil {
 		return err
 	}
+	if err := mismatchedCalls(module); err != nil {
+		return err
+	}
+	return os.WriteFile(r.Output, nil, 0o666)
+}
+
+func mismatchedCalls(module *wasmbin.Module) error {
 	callers, err := module.Callers()
 	if err != nil {
 		return nil // policy.Check reports a banned instruction, if one is left in the module.

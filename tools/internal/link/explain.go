@@ -29,9 +29,17 @@ var linkerAdvice = advice{
 	{`maximum memory too small`, "Raise `max_memory`: it must hold the stack and all static data."},
 	{`signature mismatch`, "Make the declaration agree with the definition."},
 	{`duplicate symbol`, "Keep one definition in `srcs`, `deps` and `libs`."},
-	{`undefined symbol: std(in|out|err)`, "A module has no standard streams. Leave out the code that uses them."},
+	{`undefined symbol: (std(in|out|err)|_*environ)\b`, needsHost},
+	{`undefined symbol: (\w+ for )?(std::|__cxxabiv1::)`, needsCXX},
 	{`undefined symbol`, "Add its definition to `srcs` or `deps`, or its library to `libs`."},
+	{`unknown file type|not a wasm file|neither Wasm object file nor LLVM bitcode`, "That file was built for another machine. Build it from source, as a cc_library."},
 }
+
+const (
+	needsHost = "This needs a host, which the module does not have. Leave out the code that calls it, define it yourself, " +
+		"add it to `imports`, or add " + libs + ":wasi to `libs`."
+	needsCXX = "Add " + libs + ":cxx to `libs`."
+)
 
 var importAdvice = advice{
 	{`^env\.(malloc|calloc|realloc|free|aligned_alloc|posix_memalign|memalign)$`,
@@ -40,9 +48,20 @@ var importAdvice = advice{
 		"Add " + libs + ":builtins to `libs`."},
 	{`^env\._?(sig)?(setjmp|longjmp)$`,
 		"setjmp needs exception handling, which modules do not use. Use wasm_try and wasm_throw of " + libs + ":guard."},
-	{`^wasi_|^env\.(__syscall_\w+|f?open|fclose|read|write|getenv|exit|time|clock\w*|gettimeofday|pthread_\w+)$`,
-		"This needs a host, which the module does not have. Leave out the code that calls it, define it yourself, or add it to `imports`."},
+	{`^env\.(_Z(n[wa]|d[la]|NK?St|St)\w+|__cxa_\w+|__dynamic_cast)$`, needsCXX},
+	{`^env\.__main_argc_argv$`, "A command needs a `main`. Define one, or list the module's functions in `exports`."},
+	{`^env\.(pthread|thrd|mtx|cnd)_\w+$`, "A module has one thread. Turn off the library's threads, or define this yourself."},
+	{`^wasi_|^env\.(__syscall_\w+|f?open|fclose|close|read|write|[fl]?stat|lseek|unlink|getenv|_?exit|time|clock\w*|gettimeofday|u?sleep)$`, needsHost},
 	{``, "Add its definition to `srcs` or `deps`, its library (such as " + libs + ":c) to `libs`, or its name to `imports`."},
+}
+
+// advise says what mends an undeclared import.
+func (r *Request) advise(name string) string {
+	fix := importAdvice.find(name)
+	if fix == needsHost && r.Declaration.WASI {
+		return "libs:wasi does not have this call. Leave out the code that makes it, or define it yourself."
+	}
+	return fix
 }
 
 func explainFailure(message string, cause error) error {
@@ -56,18 +75,18 @@ func (r *Request) explainImports(module *wasmbin.Module) error {
 		return nil
 	}
 	// Inlining has removed links from the chain. A call that the optimizer added is only in module.
-	unoptimized, err := r.runUnoptimized()
+	whole, err := r.runUnoptimized()
 	if err != nil {
 		return err
 	}
 	var problems []error
 	for _, entry := range undeclared {
-		chain := chainTo(unoptimized, entry.Name())
+		chain := chainTo(whole, entry.Name())
 		if chain == "" {
 			chain = chainTo(module, entry.Name())
 		}
 		problems = append(problems, fmt.Errorf("%s is undefined, so the module would import %s.%s\n  %s",
-			entry.Field, entry.Name(), chain, importAdvice.find(entry.Name())))
+			entry.Field, entry.Name(), chain, r.advise(entry.Name())))
 	}
 	return errors.Join(problems...)
 }

@@ -25,7 +25,11 @@ type Request struct {
 	Output      string
 }
 
-const constructors = "__wasm_call_ctors"
+const (
+	constructors = "__wasm_call_ctors"
+	// clang's name for a main that takes arguments.
+	mainWithArguments = "__main_argc_argv"
+)
 
 // The optimizer may add calls to these after the linker has chosen archive
 // members, which is too late for a member that is bitcode. wasm-ld makes
@@ -34,13 +38,15 @@ var lateCalls = strings.Fields(`
 	bcmp memchr memcmp memrchr mempcpy stpcpy stpncpy strcat strchr strcmp strcpy strlen strncmp strncpy strnlen strrchr
 	fputc fputs fwrite putchar puts`)
 
+var unoptimized = []string{"--lto-O0", "--lto-CGO0"}
+
 // Link writes the linked module, or explains why there is none.
 func Link(request *Request) error {
 	level := "3"
 	if request.Size {
 		level = "2"
 	}
-	module, err := request.run("--lto-O" + level)
+	module, err := request.runWithMarkedExports("--lto-O" + level)
 	if err != nil {
 		return err
 	}
@@ -58,7 +64,7 @@ func Link(request *Request) error {
 
 // runUnoptimized links with every function and call of the sources in place.
 func (r *Request) runUnoptimized() (*wasmbin.Module, error) {
-	return r.run("--lto-O0", "--lto-CGO0")
+	return r.runWithMarkedExports(unoptimized...)
 }
 
 func (r *Request) run(flags ...string) (*wasmbin.Module, error) {
@@ -81,7 +87,11 @@ func (r *Request) run(flags ...string) (*wasmbin.Module, error) {
 	if message, err := exec.Command(r.Linker, "@"+params).CombinedOutput(); err != nil {
 		return nil, explainFailure(string(message), err)
 	}
-	return readModule(output)
+	module, err := readModule(output)
+	if err == nil {
+		module.RenameExport(mainWithArguments, "main")
+	}
+	return module, err
 }
 
 func (r *Request) arguments() []string {
@@ -112,7 +122,11 @@ func (r *Request) arguments() []string {
 	if !declared.Debug {
 		arguments = append(arguments, "--strip-debug", "--keep-section=name")
 	}
-	for _, name := range declared.Exports {
+	exports := declared.Exports
+	if slices.Contains(exports, "main") {
+		exports = append(slices.Clone(exports), mainWithArguments)
+	}
+	for _, name := range exports {
 		// An export_name attribute exports under a name that is no symbol, so Check finds what is missing.
 		arguments = append(arguments, "--export-if-defined="+name, "--undefined="+name)
 	}
@@ -141,6 +155,9 @@ func runConstructorsOnce(module *wasmbin.Module, declared *policy.Declaration) e
 	})
 	if err != nil || len(names) == 0 {
 		return err
+	}
+	if slices.Contains(declared.Exports, "_start") && declared.WASI {
+		return nil // _start runs them, once the host is ready for their calls.
 	}
 	if declared.Component != nil {
 		return errors.New("no host runs a component's constructors, and this one has " + strings.Join(names, ", ") +

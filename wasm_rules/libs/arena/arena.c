@@ -6,10 +6,9 @@
 
 #include "wasm_rules/libs/arena/arena.h"
 
-#include <errno.h>
 #include <stddef.h>
 
-#include "wasm_rules/libs/arena/heap.h"
+#include "wasm_rules/libs/heap/heap.h"
 
 enum {
   kAlignment = 16,
@@ -47,11 +46,6 @@ static struct {
 // An entry means something only while its bit is set, so a reset need not clear this.
 static block* lists[kLevels << kStepBits];
 static uint32_t generation;
-
-__attribute__((weak)) bool __wasm_heap_grow(uint64_t end) {
-  (void)end;
-  return false;
-}
 
 static block* offset(const void* from, uint32_t bytes) { return (block*)((uintptr_t)from + bytes); }
 static block* top(void) { return offset(__heap_base, arena.used); }
@@ -208,25 +202,8 @@ static block* block_of(const void* pointer) {
 
 void* malloc(size_t size) { return arena_allocate(size, kAlignment); }
 
-void* calloc(size_t count, size_t size) {
-  size_t total;
-  if (__builtin_mul_overflow(count, size, &total)) total = SIZE_MAX;
-  void* const pointer = malloc(total);
-  return pointer ? __builtin_memset(pointer, 0, total) : NULL;
-}
-
 void* aligned_alloc(size_t alignment, size_t size) {
   return __builtin_popcountl(alignment) == 1 ? arena_allocate(size, alignment) : NULL;
-}
-
-void* memalign(size_t alignment, size_t size) { return aligned_alloc(alignment, size); }
-
-int posix_memalign(void** result, size_t alignment, size_t size) {
-  if (alignment < sizeof(void*) || __builtin_popcountl(alignment) != 1) return EINVAL;
-  void* const pointer = arena_allocate(size, alignment);
-  if (!pointer) return ENOMEM;
-  *result = pointer;
-  return 0;
 }
 
 __attribute__((noinline)) void free(void* pointer) {

@@ -2,9 +2,10 @@
 
 load(":download.bzl", "download_through", "run")
 
+_PLATFORM = "linux-64"
 _SCRATCH = "conda.tmp"
 
-def unpack_conda_packages(ctx, *, platform, packages, output):
+def unpack_conda_packages(ctx, *, packages, output):
     """Unpacks packages into one folder.
 
     Nothing is installed: installing writes the folder's path into binaries,
@@ -12,7 +13,6 @@ def unpack_conda_packages(ctx, *, platform, packages, output):
 
     Args:
       ctx: a repository context.
-      platform: conda platform, such as `linux-64`.
       packages: dict of `NAME=VERSION=BUILD` to the sha256 of its `.conda` file.
       output: folder in the repository.
     """
@@ -21,12 +21,14 @@ def unpack_conda_packages(ctx, *, platform, packages, output):
     def fetcher(spec):
         def fetch():
             if not files:
-                files.update(_download(ctx, platform, packages.keys()))
+                files.update(_download(ctx, packages.keys()))
             return files[spec]
 
         return fetch
 
     for index, (spec, sha256) in enumerate(packages.items()):
+        if spec.count("=") != 2 or not sha256:
+            fail("`packages` has \"{}\". Each needs the form NAME=VERSION=BUILD, and a sha256; `version` prints them.".format(spec))
         ctx.report_progress("Fetching {} ({} of {})".format(spec, index + 1, len(packages)))
         stem = spec.replace("=", "-")
         archive = "{}/{}.conda".format(_SCRATCH, stem)
@@ -38,20 +40,39 @@ def unpack_conda_packages(ctx, *, platform, packages, output):
         ctx.extract("{}/pkg-{}.tar.zst".format(_SCRATCH, stem), output = output)
     ctx.delete(_SCRATCH)
 
-def _download(ctx, platform, specs):
-    """Returns the path of each package's file."""
+def solve_conda_packages(ctx, specs):
+    """Returns the packages that some specs need, as `unpack_conda_packages` takes them.
+
+    Args:
+      ctx: a repository context.
+      specs: list of `NAME=VERSION`.
+
+    Returns:
+      A dict, with the checksums that the channel publishes.
+    """
+    plan = json.decode(_create(ctx, ["--dry-run", "--json"] + specs))
+    return {
+        "{name}={version}={build}".format(**package): package["sha256"]
+        for package in plan["actions"]["LINK"]
+        if package["fn"].endswith(".conda")
+    }
+
+def _create(ctx, arguments):
     root = ctx.path(_SCRATCH + "/mamba")
-    run(
+    return run(
         ctx,
-        [_micromamba(ctx, platform), "create", "--yes", "--quiet", "--download-only", "--no-deps"] +
-        ["--root-prefix", root, "--name", "unused", "--platform", platform] +
-        ["--override-channels", "--channel", "conda-forge"] + specs,
+        [_micromamba(ctx), "create", "--yes", "--quiet", "--root-prefix", root, "--name", "unused", "--platform", _PLATFORM] +
+        ["--override-channels", "--channel", "conda-forge"] + arguments,
         environment = {
             "CONDA_PKGS_DIRS": str(root.get_child("pkgs")),
             "XDG_CACHE_HOME": str(root.get_child("cache")),
         },
     )
-    return {spec: _find(root.get_child("pkgs"), spec.replace("=", "-") + ".conda") for spec in specs}
+
+def _download(ctx, specs):
+    """Returns the path of each package's file."""
+    _create(ctx, ["--download-only", "--no-deps"] + specs)
+    return {spec: _find(ctx.path(_SCRATCH + "/mamba/pkgs"), spec.replace("=", "-") + ".conda") for spec in specs}
 
 def _find(folder, name):
     # Some versions of micromamba file a package under the path of its URL.
@@ -68,11 +89,11 @@ def _find(folder, name):
         ]
     fail("micromamba did not download " + name)
 
-def _micromamba(ctx, platform):
+def _micromamba(ctx):
     installed = ctx.which("micromamba")
     if installed:
         return installed
     pins = [line.split(" ") for line in ctx.read(Label(":micromamba.txt")).splitlines()]
-    _, url, sha256 = [pin for pin in pins if pin[0] == platform][0]
-    ctx.download(url = ctx.getenv("RULES_WASM_C_MICROMAMBA_URL", url), sha256 = sha256, output = _SCRATCH + "/micromamba", executable = True)
+    _, url, sha256 = [pin for pin in pins if pin[0] == _PLATFORM][0]
+    ctx.download(url = ctx.os.environ.get("RULES_WASM_C_MICROMAMBA_URL", url), sha256 = sha256, output = _SCRATCH + "/micromamba", executable = True)
     return ctx.path(_SCRATCH + "/micromamba")

@@ -3,21 +3,20 @@
 load(":download.bzl", "download_through", "run")
 
 _BUILD = """\
-package(default_visibility = ["//visibility:public"])
+_TREE = glob(["**"], exclude = ["BUILD.bazel", "REPO.bazel"])
 
-FILES = glob(["**"], exclude = ["BUILD.bazel", "REPO.bazel"])
+exports_files(_TREE)
 
-exports_files(FILES)
-
-filegroup(name = "tree", srcs = FILES)
+filegroup(name = "tree", srcs = _TREE, visibility = ["//visibility:public"])
 """
 
 def _upstream_tree_impl(ctx):
     if not ctx.attr.sha256 and not ctx.attr.files:
         fail("Pin the sources with `sha256` or `files`.")
 
-    # tools/bazel sets this where Bazel's own downloads are off.
-    fetcher = ctx.getenv("RULES_WASM_C_PACKAGE_FETCHER")
+    # tools/bazel sets this where Bazel's own downloads are off. The sources are the same
+    # either way, so it is no input, and checkouts can share this repository.
+    fetcher = ctx.os.environ.get("RULES_WASM_C_PACKAGE_FETCHER")
     if fetcher and ctx.attr.package:
         _extract_package(ctx, fetcher, ctx.attr.package)
     else:
@@ -27,7 +26,8 @@ def _upstream_tree_impl(ctx):
     for patch in ctx.attr.patches:
         ctx.patch(patch, strip = 1)
     _delete_build_files(ctx)
-    ctx.file("BUILD.bazel", _BUILD)
+    ctx.file("BUILD.bazel", (ctx.read(ctx.attr.build_file) + "\n" if ctx.attr.build_file else "") + _BUILD)
+    return ctx.repo_metadata(reproducible = True)
 
 def _extract_package(ctx, fetcher, package):
     archive = "package.tmp/" + package["file"]
@@ -65,6 +65,7 @@ upstream_tree = repository_rule(
     implementation = _upstream_tree_impl,
     doc = "Fetches a source archive. `@NAME//:tree` holds its files, and each file is a target too.",
     attrs = {
+        "build_file": attr.label(doc = "More targets for the repository, such as a `cc_library` with a `glob`."),
         "files": attr.string_dict(doc = "Instead of `sha256`: the checksum of each file to keep, by path."),
         "package": attr.string_dict(
             doc = """The same sources in a package, for when `tools/bazel` runs without Bazel's downloads.

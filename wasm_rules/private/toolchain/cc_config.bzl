@@ -4,6 +4,7 @@ load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "action_config", "feature", "flag_group", "flag_set", "tool", "with_feature_set")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//wasm_rules/private:wasm_features.bzl", "WASM_FEATURES", "cc_feature")
+load(":headers.bzl", "HeadersInfo")
 
 _CXX = [ACTION_NAMES.cpp_compile]
 _COMPILE = [ACTION_NAMES.c_compile, ACTION_NAMES.preprocess_assemble] + _CXX
@@ -15,23 +16,16 @@ def _flags(flags, actions = _COMPILE, having = [], lacking = []):
         with_features = [with_feature_set(features = having, not_features = lacking)],
     )
 
-def _folder_of(files, name):
-    return [file.dirname for file in files if file.basename == name][0]
-
 def _wasm_cc_config_impl(ctx):
-    builtin_include = _folder_of(ctx.files.builtin_headers, "wasm_simd128.h")
-    libc_include = _folder_of(ctx.files.libc_headers, "stdio.h")
+    builtin_include = [file.dirname for file in ctx.files.builtin_headers if file.basename == "wasm_simd128.h"][0]
 
     defaults = feature(name = "default_compile_flags", enabled = True, flag_sets = [
-        _flags([
-            "--target=wasm32-unknown-unknown",
+        # The C++ library's headers wrap the C library's, so they come first.
+        _flags(ctx.attr.cxx_headers[HeadersInfo].flags + ["-fno-exceptions", "-fno-threadsafe-statics"], actions = _CXX),
+        _flags(["-nostdinc", "-idirafter" + builtin_include] + ctx.attr.libc_headers[HeadersInfo].flags + [
             "-mcpu=mvp",
             "--no-default-config",
             "-no-canonical-prefixes",
-            "-nostdinc",
-            # These come after the user's own include folders.
-            "-idirafter" + builtin_include,
-            "-idirafter" + libc_include,
             "-fvisibility=hidden",
             "-fno-math-errno",
             # LTO sees into the allocator, where the compiler's beliefs about these do not hold.
@@ -48,7 +42,6 @@ def _wasm_cc_config_impl(ctx):
             "-D__TIME__=\"redacted\"",
             "-D__TIMESTAMP__=\"redacted\"",
         ]),
-        _flags(["-fno-exceptions", "-fno-threadsafe-statics"], actions = _CXX),
         _flags(["-O1", "-g"], having = ["dbg"]),
         _flags(["-DNDEBUG"], lacking = ["dbg"]),
         _flags(["-flto"], lacking = ["dbg", "wasm_no_lto"]),
@@ -87,9 +80,10 @@ wasm_cc_config = rule(
     implementation = _wasm_cc_config_impl,
     attrs = {
         "ar": attr.label(allow_single_file = True),
-        "builtin_headers": attr.label_list(allow_files = True),
+        "builtin_headers": attr.label(),
         "clang": attr.label(allow_single_file = True),
-        "libc_headers": attr.label(allow_files = True),
+        "cxx_headers": attr.label(providers = [HeadersInfo]),
+        "libc_headers": attr.label(providers = [HeadersInfo]),
         "wasm_ld": attr.label(allow_single_file = True),
     },
 )

@@ -1,6 +1,6 @@
 // The memory that an allocator may use.
-#ifndef WASM_RULES_LIBS_ARENA_HEAP_H_
-#define WASM_RULES_LIBS_ARENA_HEAP_H_
+#ifndef WASM_RULES_LIBS_HEAP_HEAP_H_
+#define WASM_RULES_LIBS_HEAP_HEAP_H_
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "wasm_rules/libs/arena/heap.h"
+#include "wasm_rules/libs/heap/heap.h"
 
 bool __wasm_heap_grow(uint64_t end) {
   const uint64_t pages = (end - heap_end() + HEAP_PAGE_SIZE - 1) / HEAP_PAGE_SIZE;

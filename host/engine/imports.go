@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+	"github.com/tetratelabs/wazero/sys"
+
+	"rules_wasm_c/internal/wasmbin"
+)
+
+// Host serves one instance's imports. An imported memory is made for it, of the size that it asks for.
+type Host struct {
+	// Call is every imported function that is not WASI's. The stack holds the arguments, and takes the results.
+	Call func(function api.FunctionDefinition, memory api.Memory, stack []uint64)
+	// System is what WASI shows: arguments, streams, files and clocks. By default it shows nothing.
+	System wazero.ModuleConfig
+}
+
+type hostKey struct{}
+
+func (i *Instance) serving(ctx context.Context) context.Context {
+	if i.host.Call == nil {
+		return ctx
+	}
+	return context.WithValue(ctx, hostKey{}, &i.host)
+}
+
+// provideFunctions defines each imported function once, for all instances.
+func (m *Module) provideFunctions(ctx context.Context) error {
+	builders := map[string]wazero.HostModuleBuilder{}
+	for _, function := range m.compiled.ImportedFunctions() {
+		module, name, _ := function.Import()
+		if builders[module] == nil {
+			builders[module] = m.runtime.NewHostModuleBuilder(module)
+		}
+		if module == wasi_snapshot_preview1.ModuleName {
+			continue
+		}
+		builders[module].NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(func(ctx context.Context, caller api.Module, stack []uint64) {
+			host, ok := ctx.Value(hostKey{}).(*Host)
+			if !ok {
+				panic(fmt.Errorf("the module called its import %s.%s, which the host does not serve", module, name))
+			}
+			host.Call(function, caller.Memory(), stack)
+		}), function.ParamTypes(), function.ResultTypes()).Export(name)
+	}
+	for module, builder := range builders {
+		if module == wasi_snapshot_preview1.ModuleName {
+			wasi_snapshot_preview1.NewFunctionExporter().ExportFunctions(builder)
+		}
+		if _, err := builder.Instantiate(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// wazero's host modules hold only functions, so an imported memory moves to a module of this name.
+const memoryModule = "rules_wasm_c.memory"
+
+func (m *Module) provideMemory(ctx context.Context, wasm []byte) error {
+	module, err := wasmbin.Parse(wasm)
+	if err != nil {
+		return err
+	}
+	entry := module.Imports[slices.IndexFunc(module.Imports, func(i wasmbin.Import) bool { return i.Kind == wasmbin.KindMemory })]
+	module.RenameImport(entry, memoryModule)
+	if m.compiled, err = m.runtime.CompileModule(ctx, module.Bytes()); err != nil {
+		return err
+	}
+	m.memory, err = m.runtime.CompileModule(ctx, wasmbin.MemoryModule(entry.Field, module.Memories[0]))
+	return err
+}
+
+// defineMemory returns a context in which the instance's import finds a new memory.
+func (i *Instance) defineMemory(ctx context.Context, m *Module) (_ context.Context, err error) {
+	i.memory, err = m.runtime.InstantiateModule(ctx, m.memory, wazero.NewModuleConfig().WithName(""))
+	return experimental.WithImportResolver(ctx, func(name string) api.Module {
+		if name == memoryModule {
+			return i.memory
+		}
+		return nil
+	}), err
+}
+
+// Run runs a WASI command in a new instance, and returns its exit code.
+func (m *Module) Run(ctx context.Context, host Host) (int, error) {
+	instance, err := m.InstantiateWith(ctx, host)
+	if err != nil {
+		return 0, err
+	}
+	defer instance.Close(ctx)
+	_, err = instance.Call(ctx, "_start")
+	if exit := new(sys.ExitError); errors.As(err, &exit) && ctx.Err() == nil {
+		return int(exit.ExitCode()), nil
+	}
+	return 0, err
+}

@@ -1,0 +1,1 @@
+int which_cpu(void) { return CPU_BITS; }

@@ -1,0 +1,29 @@
+// Sleep and entropy.
+
+#include <errno.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "wasm_rules/libs/wasi/wasi.h"
+
+int __clock_nanosleep(clockid_t clock, int flags, const struct timespec* time, struct timespec* left) {
+  (void)left;  // WASI has no signal that could cut a sleep short.
+  if (time->tv_sec < 0 || time->tv_nsec < 0 || time->tv_nsec > 999999999) return EINVAL;
+  const __wasi_subscription_t alarm = {
+      .type = __WASI_EVENTTYPE_CLOCK,
+      .u.clock = {.id = clock,
+                  .timeout = (uint64_t)time->tv_sec * 1000000000 + time->tv_nsec,
+                  .flags = flags & TIMER_ABSTIME ? __WASI_SUBCLOCKFLAGS_SUBSCRIPTION_CLOCK_ABSTIME : 0},
+  };
+  __wasi_event_t event;
+  __wasi_size_t count;
+  const __wasi_errno_t error = __wasi_poll_oneoff(&alarm, &event, 1, &count);
+  return error ? error : event.error;
+}
+
+int clock_nanosleep(clockid_t, int, const struct timespec*, struct timespec*) __attribute__((alias("__clock_nanosleep")));
+
+int getentropy(void* buffer, size_t size) {
+  const __wasi_errno_t error = __wasi_random_get(buffer, size);
+  return error ? errno = error, -1 : 0;
+}

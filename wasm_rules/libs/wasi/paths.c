@@ -1,0 +1,87 @@
+// System calls that take a path.
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <string.h>
+
+#include "wasm_rules/libs/wasi/wasi.h"
+
+static const char* skip_dots_and_slashes(const char* path) {
+  while (path[0] == '/' || (path[0] == '.' && (path[1] == '/' || !path[1]))) ++path;
+  return path;
+}
+
+// The host gives its folders as descriptors from 3 up, each with a name. The longest name that
+// leads the path wins. The working directory is the folder named "." or "/".
+static wasi_path find_in_host_folders(const char* path) {
+  const char* const bare = skip_dots_and_slashes(path);
+  wasi_path found = {.folder = -1, .name = bare};
+  __wasi_prestat_t folder;
+  for (int fd = 3; !__wasi_fd_prestat_get(fd, &folder); ++fd) {
+    const size_t size = folder.u.dir.pr_name_len;
+    if (size > PATH_MAX) continue;
+    char name[size + 1];
+    if (__wasi_fd_prestat_dir_name(fd, (uint8_t*)name, size)) continue;
+    name[size] = 0;
+    const char* const prefix = skip_dots_and_slashes(name);
+    size_t length = strlen(prefix);
+    while (length && prefix[length - 1] == '/') --length;
+    const bool leads = !length || ((*name == '/') == (*path == '/') && !strncmp(bare, prefix, length) && (!bare[length] || bare[length] == '/'));
+    if (leads && bare + length >= found.name) found = (wasi_path){.folder = fd, .name = bare + length};
+  }
+  found.name = skip_dots_and_slashes(found.name);
+  if (!*found.name) found.name = ".";
+  return found;
+}
+
+wasi_path __wasi_resolve(int folder, intptr_t address) {
+  const char* const path = (const char*)address;
+  wasi_path found = {.folder = *path ? folder : -1, .name = path};
+  if (*path == '/' || (*path && folder == AT_FDCWD)) found = find_in_host_folders(path);
+  found.length = strlen(found.name);
+  return found;
+}
+
+static __wasi_rights_t rights_withheld(int flags) {
+  const __wasi_rights_t reading = __WASI_RIGHTS_FD_READ | __WASI_RIGHTS_FD_READDIR;
+  const __wasi_rights_t writing = __WASI_RIGHTS_FD_WRITE | __WASI_RIGHTS_FD_DATASYNC | __WASI_RIGHTS_FD_ALLOCATE | __WASI_RIGHTS_FD_FILESTAT_SET_SIZE;
+  return flags & O_RDWR ? 0 : flags & O_WRONLY ? reading : writing;
+}
+
+int __syscall_openat(int folder, intptr_t name, int flags, ...) {
+  const wasi_path path = __wasi_resolve(folder, name);
+  __wasi_fdstat_t parent;
+  if (path.folder < 0) return -ENOENT;
+  __wasi_errno_t error = __wasi_fd_fdstat_get(path.folder, &parent);
+  if (error) return -error;
+  const __wasi_oflags_t how = (flags & O_CREAT ? __WASI_OFLAGS_CREAT : 0) | (flags & O_DIRECTORY ? __WASI_OFLAGS_DIRECTORY : 0) |
+                              (flags & O_EXCL ? __WASI_OFLAGS_EXCL : 0) | (flags & O_TRUNC ? __WASI_OFLAGS_TRUNC : 0);
+  __wasi_fd_t fd;
+  error = __wasi_path_open(path.folder, flags & O_NOFOLLOW ? 0 : __WASI_LOOKUPFLAGS_SYMLINK_FOLLOW, path.name, path.length, how,
+                           parent.fs_rights_inheriting & ~rights_withheld(flags), parent.fs_rights_inheriting,
+                           flags & O_APPEND ? __WASI_FDFLAGS_APPEND : 0, &fd);
+  return error ? -error : (int)fd;
+}
+
+int __syscall_mkdirat(int folder, intptr_t name, int mode) {
+  (void)mode;  // WASI has no permissions.
+  const wasi_path path = __wasi_resolve(folder, name);
+  return path.folder < 0 ? -ENOENT : -__wasi_path_create_directory(path.folder, path.name, path.length);
+}
+
+int __syscall_unlinkat(int folder, intptr_t name, int flags) {
+  const wasi_path path = __wasi_resolve(folder, name);
+  if (path.folder < 0) return -ENOENT;
+  if (flags & AT_REMOVEDIR) return -__wasi_path_remove_directory(path.folder, path.name, path.length);
+  return -__wasi_path_unlink_file(path.folder, path.name, path.length);
+}
+
+int __syscall_rmdir(intptr_t name) { return __syscall_unlinkat(AT_FDCWD, name, AT_REMOVEDIR); }
+
+int __syscall_renameat(int old_folder, intptr_t old_name, int new_folder, intptr_t new_name) {
+  const wasi_path from = __wasi_resolve(old_folder, old_name), to = __wasi_resolve(new_folder, new_name);
+  if (from.folder < 0 || to.folder < 0) return -ENOENT;
+  return -__wasi_path_rename(from.folder, from.name, from.length, to.folder, to.name, to.length);
+}

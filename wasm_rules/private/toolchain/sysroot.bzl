@@ -1,0 +1,35 @@
+"""The repository that says what `libs:c`, `libs:cxx` and `libs:wasi` are: ours, or those of a user's sysroot."""
+
+load("//wasm_rules/private/fetch:origin.bzl", "ARCHIVE_OR_FOLDER_ATTRS", "keep", "obtain")
+
+SYSROOT_ATTRS = ARCHIVE_OR_FOLDER_ATTRS | {
+    "target": attr.string(default = "wasm32-wasip1", doc = "The triple that the sysroot was built for, and that all code is then compiled for."),
+}
+
+_OURS = {
+    "c": Label("//wasm_rules/libs/libc"),
+    "cxx": "@wasm_c_system_sources//cxx",
+    "cxx_headers": "@wasm_c_system_sources//cxx:headers",
+    "headers": "@wasm_c_system_sources//musl:headers",
+    "wasi": Label("//wasm_rules/libs/wasi"),
+}
+
+def _default_sysroot_impl(ctx):
+    alias = "alias(name = \"{}\", actual = \"{}\", visibility = [\"//visibility:public\"])\n"
+    ctx.file("BUILD.bazel", "".join([alias.format(name, label) for name, label in _OURS.items()]))
+
+default_sysroot_repository = repository_rule(implementation = _default_sysroot_impl)
+
+def _holding(root, folders, name):
+    for folder in folders:
+        if root.get_child(folder, name).exists:
+            return root.get_child(folder)
+    fail("wasm_c.sysroot has no {} in {}. Correct its `path`, `strip_prefix` or `target`.".format(name, " or ".join(folders)))
+
+def _sysroot_impl(ctx):
+    root = obtain(ctx)
+    entries = {kind: _holding(root, [kind + "/" + ctx.attr.target, kind], name) for kind, name in {"include": "stdio.h", "lib": "libc.a"}.items()}
+    ctx.file("BUILD.bazel", "load(\"{}\", \"targets\")\n\ntargets({})\n".format(Label(":sysroot_targets.bzl"), repr(ctx.attr.target)))
+    return keep(ctx, entries)
+
+sysroot_repository = repository_rule(implementation = _sysroot_impl, attrs = SYSROOT_ATTRS)

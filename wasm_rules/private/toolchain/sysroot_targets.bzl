@@ -1,0 +1,35 @@
+"""The targets of a user's sysroot, which is laid out as wasi-sdk's is."""
+
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load(":headers.bzl", "toolchain_headers")
+
+_PUBLIC = ["//visibility:public"]
+
+def _missing_impl(ctx):
+    fail("`libs` has :{}, but wasm_c.sysroot has no {}. Use a sysroot that has it.".format(ctx.label.name, ctx.attr.file))
+
+_missing = rule(implementation = _missing_impl, attrs = {"file": attr.string()})
+
+def _library(name, files, **kwargs):
+    lacking = [file for file in files if not native.glob([file], allow_empty = True)]
+    if lacking:
+        _missing(name = name, file = lacking[0], visibility = _PUBLIC)
+    else:
+        cc_library(name = name, srcs = files, linkstatic = True, visibility = _PUBLIC, **kwargs)
+
+# buildifier: disable=unnamed-macro
+def targets(triple):
+    """Declares what sysroot.bzl lists.
+
+    Args:
+      triple: the target that the sysroot was built for.
+    """
+    for name, folder, exclude, flags in [
+        ("headers", "include", ["include/c++/**"], ["--target=" + triple]),
+        ("cxx_headers", "include/c++/v1", [], []),
+    ]:
+        files = native.glob([folder + "/**"], exclude = exclude, allow_empty = True)
+        toolchain_headers(name = name, srcs = files, folders = [folder], flags = flags, visibility = _PUBLIC)
+    _library("c", ["lib/libc.a"], deps = [Label("//wasm_rules/libs/builtins")])
+    _library("cxx", ["lib/libc++.a", "lib/libc++abi.a"], deps = [":c"])
+    _library("wasi", ["lib/crt1-command.o"], deps = [":c"])
