@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 )
 
 // Root is this repository's checkout.
@@ -37,6 +38,8 @@ type Workspace struct {
 	Dir   string
 	Env   []string // added to this program's environment
 	Flags []string // put after each command's name
+
+	Process *syscall.SysProcAttr // how to start Bazel, if not as usual
 }
 
 // New returns a workspace that shares one disk cache with the others and with .ci/run.
@@ -54,6 +57,7 @@ func New(dir string) *Workspace {
 func (w *Workspace) Command(command string, arguments ...string) *exec.Cmd {
 	call := exec.Command(filepath.Join(Root(), "tools/bazel"), slices.Concat([]string{command}, w.Flags, arguments)...)
 	call.Dir, call.Env = w.Dir, append(os.Environ(), w.Env...)
+	call.SysProcAttr = w.Process
 	return call
 }
 

@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # $cache comes from the caller.
-# Reads Debian's testing suite through the machine's own mirror, as any user, and installs nothing.
+# Reads a suite of Debian through the machine's own mirror, as any user, and installs nothing.
 
+# A caller may set another before open_suite.
 debian_suite=forky
 
 on_debian() {
@@ -9,7 +10,7 @@ on_debian() {
 
 # Points suite_apt at fresh private lists of the suite, which this shell holds until it exits.
 open_suite() {
-  local state=$cache/apt codename mirror
+  local state=$cache/apt/$debian_suite codename mirror
   mkdir -p "$state/lists/partial" "$state/cache/archives/partial"
   exec 8>"$state/lock"
   flock 8
@@ -40,7 +41,7 @@ CONFIG
 
 # suite_apt get|cache ARGUMENT...
 suite_apt() {
-  "apt-$1" --config-file "$cache/apt/apt.conf" "${@:2}"
+  "apt-$1" --config-file "$cache/apt/$debian_suite/apt.conf" "${@:2}"
 }
 
 # download_source PACKAGE UPSTREAM_VERSION: the upstream archive outlives Debian's revisions of it.
