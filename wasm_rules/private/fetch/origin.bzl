@@ -67,4 +67,6 @@ def keep(ctx, entries):
             ctx.rename(source, destination)
             moved[source] = ctx.path(destination)
     ctx.delete(_UNPACKED)
-    return ctx.repo_metadata(reproducible = not ctx.attr.path)
+
+    # A link holds a path of this machine, so other workspaces cannot share it.
+    return ctx.repo_metadata(reproducible = len(moved) == len(entries))

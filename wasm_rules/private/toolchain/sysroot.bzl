@@ -20,16 +20,24 @@ def _default_sysroot_impl(ctx):
 
 default_sysroot_repository = repository_rule(implementation = _default_sysroot_impl)
 
+_BUILD = """\
+load("{macro}", "targets")
+
+targets({triple}, {include}, {lib})
+"""
+
 def _holding(root, folders, name):
     for folder in folders:
         if root.get_child(folder, name).exists:
-            return root.get_child(folder)
+            return "root/" + folder
     fail("wasm_c.sysroot has no {} in {}. Correct its `path`, `strip_prefix` or `target`.".format(name, " or ".join(folders)))
 
 def _sysroot_impl(ctx):
     root = obtain(ctx)
-    entries = {kind: _holding(root, [kind + "/" + ctx.attr.target, kind], name) for kind, name in {"include": "stdio.h", "lib": "libc.a"}.items()}
-    ctx.file("BUILD.bazel", "load(\"{}\", \"targets\")\n\ntargets({})\n".format(Label(":sysroot_targets.bzl"), repr(ctx.attr.target)))
-    return keep(ctx, entries)
+    arguments = {kind: _holding(root, [kind + "/" + ctx.attr.target, kind], name) for kind, name in {"include": "stdio.h", "lib": "libc.a"}.items()}
+    ctx.file("BUILD.bazel", _BUILD.format(macro = Label(":sysroot_targets.bzl"), triple = repr(ctx.attr.target), **{key: repr(value) for key, value in arguments.items()}))
+
+    # All of it, since its links may point anywhere within.
+    return keep(ctx, {"root": root})
 
 sysroot_repository = repository_rule(implementation = _sysroot_impl, attrs = SYSROOT_ATTRS)

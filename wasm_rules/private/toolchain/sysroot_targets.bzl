@@ -13,23 +13,25 @@ _missing = rule(implementation = _missing_impl, attrs = {"file": attr.string()})
 def _library(name, files, **kwargs):
     lacking = [file for file in files if not native.glob([file], allow_empty = True)]
     if lacking:
-        _missing(name = name, file = lacking[0], visibility = _PUBLIC)
+        _missing(name = name, file = lacking[0].removeprefix("root/"), visibility = _PUBLIC)
     else:
         cc_library(name = name, srcs = files, linkstatic = True, visibility = _PUBLIC, **kwargs)
 
 # buildifier: disable=unnamed-macro
-def targets(triple):
+def targets(triple, include, lib):
     """Declares what sysroot.bzl lists.
 
     Args:
       triple: the target that the sysroot was built for.
+      include: the folder of its C headers.
+      lib: the folder of its archives.
     """
     for name, folder, exclude, flags in [
-        ("headers", "include", ["include/c++/**"], ["--target=" + triple]),
-        ("cxx_headers", "include/c++/v1", [], []),
+        ("headers", include, [include + "/c++/**"], ["--target=" + triple]),
+        ("cxx_headers", include + "/c++/v1", [], []),
     ]:
         files = native.glob([folder + "/**"], exclude = exclude, allow_empty = True)
         toolchain_headers(name = name, srcs = files, folders = [folder], flags = flags, visibility = _PUBLIC)
-    _library("c", ["lib/libc.a"], deps = [Label("//wasm_rules/libs/builtins")])
-    _library("cxx", ["lib/libc++.a", "lib/libc++abi.a"], deps = [":c"])
-    _library("wasi", ["lib/crt1-command.o"], deps = [":c"])
+    _library("c", [lib + "/libc.a"], deps = [Label("//wasm_rules/libs/builtins")])
+    _library("cxx", [lib + "/libc++.a", lib + "/libc++abi.a"], deps = [":c"])
+    _library("wasi", [lib + "/crt1-command.o"], deps = [":c"])
