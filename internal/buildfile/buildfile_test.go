@@ -29,3 +29,21 @@ func TestEditChangesOnlyAPlainListOfTheNamedTarget(t *testing.T) {
 		}
 	}
 }
+
+func TestCreateFolderIsWholeOrNothing(t *testing.T) {
+	parent := t.TempDir()
+	path := filepath.Join(parent, "lib")
+	if CreateFolder(path, map[string][]byte{"a": nil, "a/b": nil}) == nil {
+		t.Fatal("a file and a folder of one name were written")
+	}
+	if left, _ := os.ReadDir(parent); len(left) > 0 {
+		t.Fatalf("a failure left %v", left)
+	}
+	if err := CreateFolder(path, map[string][]byte{"a": []byte("mine")}); err != nil {
+		t.Fatal(err)
+	}
+	err := CreateFolder(path, map[string][]byte{"a": []byte("new")})
+	if got, _ := os.ReadFile(filepath.Join(path, "a")); err == nil || string(got) != "mine" {
+		t.Errorf("a second call gave %v, and left %q", err, got)
+	}
+}

@@ -17,10 +17,11 @@ type Probe struct {
 	Headers []string
 }
 
-// prober asks the target's compiler. Nothing is linked or run.
-type prober struct {
-	command []string
-	scratch string
+// Prober asks the target's compiler. Nothing is linked or run.
+type Prober struct {
+	Command []string
+	Dir     string // where Command runs, if not here; Scratch must then be absolute
+	Scratch string
 }
 
 // refusal is the compiler's message for a program that does not compile.
@@ -28,17 +29,18 @@ type refusal string
 
 func (r refusal) Error() string { return string(r) }
 
-func (p prober) compile(headers []string, code string) ([]byte, error) {
+func (p Prober) compile(headers []string, code string) ([]byte, error) {
 	var program strings.Builder
 	for _, header := range headers {
 		fmt.Fprintf(&program, "#include <%s>\n", header)
 	}
-	source, object := filepath.Join(p.scratch, "probe.c"), filepath.Join(p.scratch, "probe.o")
+	source, object := filepath.Join(p.Scratch, "probe.c"), filepath.Join(p.Scratch, "probe.o")
 	if err := os.WriteFile(source, []byte(program.String()+code+"\n"), 0o666); err != nil {
 		return nil, err
 	}
-	arguments := slices.Concat(p.command[1:], []string{"-fno-lto", "-w", "-c", source, "-o", object})
-	message, err := exec.Command(p.command[0], arguments...).CombinedOutput()
+	command := exec.Command(p.Command[0], slices.Concat(p.Command[1:], []string{"-fno-lto", "-w", "-c", source, "-o", object})...)
+	command.Dir = p.Dir
+	message, err := command.CombinedOutput()
 	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 1 {
 		return nil, refusal(message)
 	} else if err != nil {
@@ -47,7 +49,7 @@ func (p prober) compile(headers []string, code string) ([]byte, error) {
 	return os.ReadFile(object)
 }
 
-func (p prober) compiles(headers []string, code string) (Value, error) {
+func (p Prober) compiles(headers []string, code string) (Value, error) {
 	_, err := p.compile(headers, code)
 	if errors.As(err, new(refusal)) {
 		return Value{}, nil
@@ -55,11 +57,21 @@ func (p prober) compiles(headers []string, code string) (Value, error) {
 	return Value{Text: "1", On: true}, err
 }
 
-func (p prober) header(name string) (Value, error) {
+// Check refuses a compiler that does not work, which would otherwise answer no to everything.
+func (p Prober) Check() error {
+	if _, err := p.compile([]string{"stddef.h"}, "size_t probe;"); err != nil {
+		return fmt.Errorf("the target's compiler cannot compile an empty program:\n%w", err)
+	}
+	return nil
+}
+
+// Header is on if the header exists.
+func (p Prober) Header(name string) (Value, error) {
 	return p.compiles([]string{name}, "int probe;")
 }
 
-func (p prober) symbol(probe Probe) (Value, error) {
+// Symbol is on if the headers declare the name.
+func (p Prober) Symbol(probe Probe) (Value, error) {
 	return p.compiles(probe.Headers, fmt.Sprintf(
 		"#if !defined(%[1]s) && !__has_builtin(%[2]s)\nint probe = sizeof(__typeof__(%[1]s) *);\n#endif",
 		probe.Name, builtinName(probe.Name)))
@@ -75,8 +87,8 @@ func builtinName(symbol string) string {
 
 var sizeInObject = regexp.MustCompile(`size\[0*(\d+)\]`)
 
-// size has the compiler spell the size out in a string of the object file.
-func (p prober) size(probe Probe) (Value, error) {
+// Size has the compiler spell the size out in a string of the object file.
+func (p Prober) Size(probe Probe) (Value, error) {
 	var digits strings.Builder
 	for place := 1_000_000_000; place > 0; place /= 10 {
 		fmt.Fprintf(&digits, "'0' + sizeof(%s) / %d %% 10, ", probe.Name, place)

@@ -28,50 +28,82 @@ var (
 // value, and every value a variable. The format is "cmake", "autoconf", or
 // "auto" for CMake if the template has #cmakedefine or ${...}.
 func Fill(template, format string, values map[string]Value) (string, error) {
+	f := filler{values: values}
+	header := f.fill(template, format)
+	var unfilled []string
+	for _, variable := range f.variables {
+		if _, ok := values[variable.Name]; !ok && variable.needed {
+			unfilled = append(unfilled, fmt.Sprintf("%s (line %d)", variable.Name, variable.Line))
+		}
+	}
+	if len(unfilled) > 0 {
+		return "", fmt.Errorf("the template has variables with no value:\n  %s\n"+
+			"Give each in `values` (False leaves it undefined), or probe it with `have_headers`, `have_symbols` or `sizes`",
+			strings.Join(unfilled, "\n  "))
+	}
+	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(values)), func(name string) bool { return f.byName[name] != nil })
+	if len(unused) > 0 {
+		return "", fmt.Errorf("the %s template has no variable %s. Correct the name, take it out, or set `format`", f.format, strings.Join(unused, ", "))
+	}
+	return header, nil
+}
+
+// Variable is a name that a template takes a value for, as it first appears.
+type Variable struct {
+	Name   string
+	Line   int
+	Text   string // of that line
+	Switch bool   // a #cmakedefine or #undef tests it
+	needed bool
+}
+
+// Variables lists the variables of a template whose format is "auto", and returns that format.
+func Variables(template string) (variables []*Variable, format string) {
+	var f filler
+	f.fill(template, "auto")
+	return f.variables, f.format
+}
+
+type filler struct {
+	values    map[string]Value
+	format    string
+	variables []*Variable
+	byName    map[string]*Variable
+	line      int
+	text      string
+}
+
+func (f *filler) fill(template, format string) string {
 	if format == "auto" {
 		format = "autoconf"
 		if strings.Contains(template, "cmakedefine") || strings.Contains(template, "${") {
 			format = "cmake"
 		}
 	}
-	f := filler{values: values, used: map[string]bool{}, reported: map[string]bool{}}
+	f.format, f.byName = format, map[string]*Variable{}
 	lines := strings.Split(strings.ReplaceAll(strings.TrimPrefix(template, "\ufeff"), "\r\n", "\n"), "\n")
 	for i, line := range lines {
-		f.line = i + 1
+		f.line, f.text = i+1, line
 		if format == "cmake" {
 			lines[i] = f.cmake(line)
 		} else {
 			lines[i] = f.autoconf(line)
 		}
 	}
-	if len(f.unfilled) > 0 {
-		return "", fmt.Errorf("the template has variables with no value:\n  %s\n"+
-			"Give each in `values` (False leaves it undefined), or probe it with `have_headers`, `have_symbols` or `sizes`",
-			strings.Join(f.unfilled, "\n  "))
-	}
-	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(values)), func(name string) bool { return f.used[name] })
-	if len(unused) > 0 {
-		return "", fmt.Errorf("the %s template has no variable %s. Correct the name, take it out, or set `format`", format, strings.Join(unused, ", "))
-	}
-	return strings.Join(lines, "\n"), nil
+	return strings.Join(lines, "\n")
 }
 
-type filler struct {
-	values   map[string]Value
-	used     map[string]bool
-	reported map[string]bool
-	unfilled []string
-	line     int
+func (f *filler) note(name string) *Variable {
+	if f.byName[name] == nil {
+		f.byName[name] = &Variable{Name: name, Line: f.line, Text: f.text}
+		f.variables = append(f.variables, f.byName[name])
+	}
+	return f.byName[name]
 }
 
 func (f *filler) lookup(name string) Value {
-	value, ok := f.values[name]
-	if !ok && !f.reported[name] {
-		f.reported[name] = true
-		f.unfilled = append(f.unfilled, fmt.Sprintf("%s (line %d)", name, f.line))
-	}
-	f.used[name] = true
-	return value
+	f.note(name).needed = true
+	return f.values[name]
 }
 
 // substitute makes one pass, so a value that looks like a variable stays text.
@@ -87,6 +119,7 @@ func (f *filler) cmake(line string) string {
 		return f.substitute(anyVariable, line)
 	}
 	hash, zeroOrOne, name, rest := match[1], match[2] != "", match[3], match[4]
+	f.note(name).Switch = true
 	on := !falseInCMake.MatchString(f.lookup(name).Text)
 	switch {
 	case zeroOrOne && on:
@@ -98,7 +131,7 @@ func (f *filler) cmake(line string) string {
 	}
 	// The rest of the line is dropped, so its variables may have values but need none.
 	for _, match := range anyVariable.FindAllString(rest, -1) {
-		f.used[strings.Trim(match, "@${}")] = true
+		f.note(strings.Trim(match, "@${}"))
 	}
 	return "/* #undef " + name + " */"
 }
@@ -109,6 +142,7 @@ func (f *filler) autoconf(line string) string {
 		return f.substitute(atVariable, line)
 	}
 	hash, name := match[1], match[2]
+	f.note(name).Switch = true
 	if value := f.lookup(name); value.On {
 		return strings.TrimRight(hash+"define "+name+" "+value.Text, " ")
 	}

@@ -45,6 +45,14 @@ func FuzzFill(f *testing.F) {
 	f.Add("#cmakedefine A ${A}\n# cmakedefine01 A\n")
 	f.Add("#undef A\n@A@\n")
 	f.Fuzz(func(t *testing.T, template string) {
+		variables, _ := Variables(template)
+		all := map[string]Value{}
+		for _, variable := range variables {
+			all[variable.Name] = on("1")
+		}
+		if _, err := Fill(template, "auto", all); err != nil {
+			t.Errorf("a value for each of Variables does not fill %q: %v", template, err)
+		}
 		got, err := Fill(template, "auto", map[string]Value{"A": on("1")})
 		if err == nil && strings.Count(got, "\n") != strings.Count(template, "\n") {
 			t.Errorf("%q and %q have different numbers of lines", template, got)

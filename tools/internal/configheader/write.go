@@ -45,13 +45,11 @@ func (r *Request) probe() error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	p := prober{command: r.Compiler, scratch: scratch}
-
-	// A compiler that does not work would otherwise answer no to everything.
-	if _, err := p.compile([]string{"stddef.h"}, "size_t probe;"); err != nil {
-		return fmt.Errorf("the target's compiler cannot compile an empty program:\n%w", err)
+	p := Prober{Command: r.Compiler, Scratch: scratch}
+	if err := p.Check(); err != nil {
+		return err
 	}
-	return errors.Join(ask(r.Values, r.Headers, p.header), ask(r.Values, r.Symbols, p.symbol), ask(r.Values, r.Sizes, p.size))
+	return errors.Join(ask(r.Values, r.Headers, p.Header), ask(r.Values, r.Symbols, p.Symbol), ask(r.Values, r.Sizes, p.Size))
 }
 
 func ask[Question any](values map[string]Value, questions map[string]Question, answer func(Question) (Value, error)) (err error) {

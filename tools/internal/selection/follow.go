@@ -3,12 +3,9 @@ package selection
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
-
-var firstError = regexp.MustCompile(`error: .*`)
 
 // Report compares a selection with what its roots need.
 type Report struct {
@@ -79,7 +76,7 @@ func Follow(library []File, selected, roots []string) Report {
 		case isSelected && file.Error == "":
 			fault("needless: %s defines nothing that the roots reach", file.Path)
 		case file.Error != "":
-			report.Unknown = append(report.Unknown, file.Path+": "+firstError.FindString(file.Error))
+			report.Unknown = append(report.Unknown, file.Path+": "+file.FirstError())
 		default:
 			report.LeftOut = append(report.LeftOut, file.Path)
 		}

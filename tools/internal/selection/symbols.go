@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 )
 
@@ -19,26 +20,25 @@ type File struct {
 	Error   string // the compiler's message, if the file does not compile for the target
 }
 
+var firstError = regexp.MustCompile(`error: .*`)
+
+// FirstError is the gist of Error.
+func (f File) FirstError() string { return firstError.FindString(f.Error) }
+
 // SymbolsRequest describes one source file.
 type SymbolsRequest struct {
 	Path    string
 	Compile []string // a command that writes Object
 	Object  string
 	NM      string
+	Dir     string // where the commands run, if not here; Object must then be absolute
 	Output  string
 }
 
-// WriteSymbols writes a File as JSON. A source that does not compile is no
-// error here, since upstream's library may hold files for other platforms.
+// WriteSymbols writes the result of ReadSymbols as JSON.
 func WriteSymbols(request *SymbolsRequest) error {
-	defer os.Remove(request.Object)
-	file := File{Path: request.Path}
-	message, err := exec.Command(request.Compile[0], request.Compile[1:]...).CombinedOutput()
-	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 1 {
-		file.Error = string(message)
-	} else if err != nil {
-		return fmt.Errorf("the compiler failed on %s: %w\n%s", request.Path, err, message)
-	} else if err := file.readSymbols(request.NM, request.Object); err != nil {
+	file, err := ReadSymbols(request)
+	if err != nil {
 		return err
 	}
 	data, err := json.Marshal(file)
@@ -48,8 +48,30 @@ func WriteSymbols(request *SymbolsRequest) error {
 	return os.WriteFile(request.Output, data, 0o666)
 }
 
-func (f *File) readSymbols(nm, object string) error {
-	listing, err := exec.Command(nm, "--extern-only", "--portability", object).Output()
+// ReadSymbols compiles a file. A source that does not compile is no error
+// here, since upstream's library may hold files for other platforms.
+func ReadSymbols(request *SymbolsRequest) (File, error) {
+	defer os.Remove(request.Object)
+	file := File{Path: request.Path}
+	message, err := request.command(request.Compile...).CombinedOutput()
+	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 1 {
+		file.Error = string(message)
+		return file, nil
+	} else if err != nil {
+		return file, fmt.Errorf("the compiler failed on %s: %w\n%s", request.Path, err, message)
+	}
+	err = file.readListing(request.command(request.NM, "--extern-only", "--portability", request.Object))
+	return file, err
+}
+
+func (r *SymbolsRequest) command(arguments ...string) *exec.Cmd {
+	command := exec.Command(arguments[0], arguments[1:]...)
+	command.Dir = r.Dir
+	return command
+}
+
+func (f *File) readListing(nm *exec.Cmd) error {
+	listing, err := nm.Output()
 	if err != nil {
 		return fmt.Errorf("llvm-nm failed on %s: %w", f.Path, err)
 	}
