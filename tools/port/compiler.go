@@ -26,7 +26,8 @@ type toolchain struct {
 // compiler runs the wasm32 toolchain in a folder that is laid out like an action's.
 type compiler struct {
 	configheader.Prober
-	nm string
+	nm              string
+	standardHeaders []string
 }
 
 // unit is the result of compiling one file.
@@ -62,8 +63,11 @@ func newCompiler(scratch, treeRoot string, o *options) (*compiler, error) {
 	for _, folder := range o.OtherHeaders {
 		spec.Compile = append(spec.Compile, "-isystem", folder)
 	}
-	c := &compiler{configheader.Prober{Command: spec.Compile, Dir: scratch, Scratch: scratch}, spec.NM}
-	return c, c.Check()
+	c := &compiler{Prober: configheader.Prober{Command: spec.Compile, Dir: scratch, Scratch: scratch}, nm: spec.NM}
+	if err := c.Check(); err != nil {
+		return nil, err
+	}
+	return c, c.findStandardHeaders()
 }
 
 // compile may be called concurrently. It compiles a header as C.

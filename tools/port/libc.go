@@ -23,20 +23,33 @@ var (
 	allocation = regexp.MustCompile(`^(malloc|calloc|realloc|free|aligned_alloc|posix_memalign|memalign)$`)
 	copying    = regexp.MustCompile(`^mem(cpy|move|set|cmp)$`)
 	jump       = regexp.MustCompile(`^_?(sig)?(set|long)jmp$`)
-	formatting = regexp.MustCompile(`^v?((s|sn|as)printf|sscanf)$`)
+	hostFree   = regexp.MustCompile(`^(v?((s|sn|as)printf|sscanf)|(asc|c|diff|gm|local|mk|strf|strp)time(_r)?|timegm|atexit)$`)
 	process    = regexp.MustCompile(`env$|(?i:exit)$|^(system|realpath|mk\w*temps?|getloadavg)$`)
 
-	// libs:c has what the first declare, less `process`. Of the second it has only `formatting`.
-	libcHeaders = []string{"stdint.h", "string.h", "strings.h", "stdlib.h", "math.h", "ctype.h", "inttypes.h", "wchar.h", "wctype.h", "errno.h", "assert.h"}
+	// libs:c has what the first declare, less `process`. Of the second it has only `hostFree`.
+	libcHeaders = []string{"stdint.h", "string.h", "strings.h", "stdlib.h", "math.h", "ctype.h", "inttypes.h", "wchar.h", "wctype.h", "locale.h", "regex.h", "errno.h", "assert.h"}
 	hostHeaders = []string{"stdio.h", "time.h", "unistd.h", "fcntl.h", "signal.h", "pthread.h", "dirent.h", "dlfcn.h", "sys/mman.h", "sys/resource.h", "sys/stat.h", "sys/time.h"}
 )
+
+// findStandardHeaders leaves out those that the user's own sysroot lacks or refuses, which would fail every probe.
+func (c *compiler) findStandardHeaders() error {
+	c.standardHeaders = slices.Concat(libcHeaders, hostHeaders, []string{"malloc.h"})
+	if all, err := c.Symbol(configheader.Probe{Name: "size_t", Headers: c.standardHeaders}); err != nil || all.On {
+		return err
+	}
+	c.standardHeaders = slices.DeleteFunc(c.standardHeaders, func(header string) bool {
+		found, _ := c.Header(header)
+		return !found.On
+	})
+	return nil
+}
 
 // providerOf also returns the header that declares the symbol, if a standard one does.
 func (c *compiler) providerOf(symbol string) (provider, string, error) {
 	if jump.MatchString(symbol) {
 		return guard, "", nil
 	}
-	header, err := c.declaring(symbol, slices.Concat(libcHeaders, hostHeaders, []string{"malloc.h"}))
+	header, err := c.declaring(symbol, c.standardHeaders)
 	switch {
 	case err != nil || header == "":
 		return nobody, "", err
@@ -44,7 +57,7 @@ func (c *compiler) providerOf(symbol string) (provider, string, error) {
 		return libArena, header, nil
 	case copying.MatchString(symbol):
 		return libBuiltins, header, nil
-	case formatting.MatchString(symbol) || slices.Contains(libcHeaders, header) && !process.MatchString(symbol):
+	case hostFree.MatchString(symbol) || slices.Contains(libcHeaders, header) && !process.MatchString(symbol):
 		return libC, header, nil
 	case header == "malloc.h":
 		return nobody, "", nil

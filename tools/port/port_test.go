@@ -139,8 +139,8 @@ func TestAnArchiveIsPinnedByItsChecksum(t *testing.T) {
 
 func TestTheHeadersOfAnotherLibrary(t *testing.T) {
 	m := newModule(t)
-	m.write("other", files{"windows.h": ""})
-	m.mentions(m.port("--roots=win", "--headers=other", "--value=HAVE_WINDOWS_H=False"), "3 of 6", "the library whose headers are in")
+	m.write("other", files{"windows.h": "", "dlfcn.h": "#error as in a sysroot that refuses it"})
+	m.mentions(m.port("--roots=win,pack", "--headers=other", "--value=HAVE_WINDOWS_H=False"), "3 of 6", "# malloc", "the library whose headers are in")
 	m.mentions(m.read("third_party/pk/BUILD.bazel"), "whose headers this one includes. deps = []")
 }
 
