@@ -34,7 +34,11 @@ suite() {
   failed=$((failed + failures))
 }
 
-bazel_tests() { suite '^//.* PASSED in ' '^//.* (FAILED|TIMEOUT|NO STATUS)' tools/bazel test --keep_going "$@"; }
+# cached_bazel COMMAND ARGUMENT...: with the script's own arguments, and the disk cache that test/workspace uses.
+bazel_flags=("--disk_cache=$cache/disk_cache" "$@")
+cached_bazel() { tools/bazel "$1" "${bazel_flags[@]}" "${@:2}"; }
+
+bazel_tests() { suite '^//.* PASSED in ' '^//.* (FAILED|TIMEOUT|NO STATUS)' cached_bazel test --keep_going "$@"; }
 
 # check COMMAND...: one result, by exit status.
 check() {
