@@ -37,7 +37,7 @@ func Start(folder string) (*Server, error) {
 	s := &Server{Address: listener.Addr().String(), ended: make(chan struct{})}
 	s.process = exec.Command(filepath.Join(tool, "bin/buildbox-casd"),
 		"--bind="+s.Address,
-		"--buildbox-run="+filepath.Join(tool, "bin/buildbox-run-hosttools"),
+		"--buildbox-run="+filepath.Join(tool, "bin/runner"),
 		"--runner-arg=--staging-mode=copy-or-link",
 		fmt.Sprintf("--jobs=%d", runtime.NumCPU()),
 		folder)

@@ -23,6 +23,16 @@ install_buildbox() {
   rm -r "$1/download"
   with_own_libc "$1" buildbox-casd
   with_own_libc "$1" buildbox-run-hosttools
+
+  # BuildBox links the inputs for a runner that is another user. For its own user it
+  # copies them, which for the compiler is 300 MB an action.
+  cat >"$1/bin/runner" <<'SCRIPT'
+#!/usr/bin/env bash
+as_nobody=(unshare --map-user=65534 --map-group=65534)
+"${as_nobody[@]}" true 2>/dev/null || as_nobody=()
+exec "${as_nobody[@]}" "${0%/*}/buildbox-run-hosttools" "$@"
+SCRIPT
+  chmod +x "$1/bin/runner"
 }
 
 # with_own_libc FOLDER PROGRAM: writes FOLDER/bin/PROGRAM. Unlike LD_LIBRARY_PATH, this does not reach the actions.
