@@ -66,9 +66,7 @@ func TestOneCommitInTwoCheckouts(t *testing.T) {
 	second.Flags = append(second.Flags, server.AsCache()...)
 	user := becomeStranger(second)
 
-	if !first.step("every action runs remotely", checkRemoteExecution) {
-		return
-	}
+	first.step("every action runs remotely", checkRemoteExecution)
 	second.step("a second checkout runs no action", func(second folder) { checkCacheHits(folder{second.T, first.Workspace}, second) })
 	checkReproducible(first, second, user, server)
 }
@@ -83,17 +81,17 @@ func checkRemoteExecution(f folder) {
 		if action.Runner != "remote" {
 			f.Errorf("%s of %s ran in %q", action.Mnemonic, action.TargetLabel, action.Runner)
 		}
-		if paths := action.outsidePaths(); len(paths) > 0 {
+		if paths := action.outsidePaths(f); len(paths) > 0 {
 			f.Errorf("%s of %s names %q", action.Mnemonic, action.TargetLabel, paths)
 		}
 	})
 	mentions(f, strings.Join(slices.Sorted(maps.Keys(mnemonics)), " "),
-		"CppArchive", "CppCompile", "GoLink", "TestRunner", "WasmConfigHeader", "WasmLink", "WasmOpt", "WasmPolicy")
+		"CppArchive", "CppCompile", "GoLink", "GoTool", "TestRunner", "WasmConfigHeader", "WasmLink", "WasmOpt", "WasmPolicy", "WasmSystemArchive")
 
 	mentions(f, f.fails("test", "//probe:wrong"), "1 fails remotely")
 	f.passes("build", append(logging, "//probe:where")...)
 	var noticed []string
-	eachLoggedAction(f, log, func(action loggedAction) { noticed = append(noticed, action.outsidePaths()...) })
+	eachLoggedAction(f, log, func(action loggedAction) { noticed = append(noticed, action.outsidePaths(f)...) })
 	mentions(f, strings.Join(noticed, " "), "/usr/bin/env")
 }
 
@@ -143,26 +141,32 @@ func eachLoggedAction(f folder, log string, visit func(loggedAction)) {
 // A path that starts at the root or above the working directory, alone or after a flag.
 var outsidePath = regexp.MustCompile(`(?:^|^-\w+|[\s"'=:,@(])((?:/\w|\.\./)[^\s"':,)]*)`)
 
+// These are the same on every machine.
+var fixedVariables = []string{"GOPATH=/nonexistent", "PATH=/bin:/usr/bin:/usr/local/bin", "PWD=/proc/self/cwd"}
+
 // outsidePaths lists what an action names that is not sent with it.
-func (a loggedAction) outsidePaths() (paths []string) {
+func (a loggedAction) outsidePaths(f folder) (paths []string) {
 	texts, programSent := slices.Clone(a.CommandArgs), false
 	for _, input := range a.Inputs {
 		programSent = programSent || input.Path == a.CommandArgs[0]
+		// The helper takes its commands from this file.
+		if strings.HasSuffix(input.Path, ".request.json") {
+			texts = append(texts, f.read(input.Path))
+		}
 		for _, path := range []string{input.Path, input.SymlinkTargetPath} {
 			if path != "" && !filepath.IsLocal(path) {
 				paths = append(paths, path)
 			}
 		}
 	}
-	// rules_go builds its own builder in a shell, with the Go that is among the inputs.
-	if a.Mnemonic == "GoToolchainBinaryBuild" && texts[0] == "/bin/bash" {
+	// A shell starts the Go that is among the inputs, for the helper and for rules_go's builder.
+	if (a.Mnemonic == "GoTool" || a.Mnemonic == "GoToolchainBinaryBuild") && texts[0] == "/bin/bash" {
 		texts = texts[1:]
 	} else if !programSent {
 		paths = append(paths, a.CommandArgs[0])
 	}
 	for _, variable := range a.EnvironmentVariables {
-		// Bazel's own constants: the same on every machine.
-		if !slices.Contains([]string{"PATH=/bin:/usr/bin:/usr/local/bin", "PWD=/proc/self/cwd"}, variable.Name+"="+variable.Value) {
+		if !slices.Contains(fixedVariables, variable.Name+"="+variable.Value) {
 			texts = append(texts, variable.Value)
 		}
 	}
