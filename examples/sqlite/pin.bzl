@@ -5,6 +5,7 @@ load("@rules_wasm_c//wasm_rules:extensions.bzl", "upstream_tree")
 def _sqlite_impl(ctx):
     upstream_tree(
         name = "sqlite",
+        build_file = Label(":sqlite.BUILD.bazel"),
         package = {
             "file": "sqlite3-6.0.1.tgz",
             "inner": "package/deps/sqlite-autoconf-3520000.tar.gz",

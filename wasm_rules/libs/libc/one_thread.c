@@ -12,3 +12,9 @@ uintptr_t __get_tp(void) {
 void __lock(volatile int* lock) { (void)lock; }
 
 void __unlock(volatile int* lock) { (void)lock; }
+
+// No thread waits, so none is woken.
+int emscripten_futex_wake(volatile void* address, int count) {
+  (void)address, (void)count;
+  return 0;
+}

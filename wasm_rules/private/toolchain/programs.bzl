@@ -20,7 +20,7 @@ _BUILTIN_HEADERS = """
 filegroup(
     name = "builtin_headers",
     srcs = glob(["include/__float_*.h", "include/__std*.h", "include/std*.h"], allow_empty = True) +
-           ["include/{}.h".format(name) for name in ["float", "inttypes", "iso646", "limits", "tgmath", "wasm_simd128"]],
+           ["include/{}.h".format(name) for name in ["float", "inttypes", "iso646", "limits", "tgmath", "unwind", "wasm_simd128"]],
 )
 """
 
