@@ -53,9 +53,16 @@ func Instantiate(ctx context.Context, module *engine.Module, modes []Mode) (*Ins
 	if err != nil {
 		return nil, err
 	}
+	i, err := attach(ctx, instance, modes)
+	if err != nil {
+		instance.Close(ctx)
+	}
+	return i, err
+}
+
+func attach(ctx context.Context, instance *engine.Instance, modes []Mode) (*Instance, error) {
 	i := &Instance{Instance: instance, modes: modes}
 	if err := i.readGetters(ctx); err != nil {
-		i.Close(ctx)
 		return nil, fmt.Errorf("not a QIP component: %w", err)
 	}
 	return i, nil

@@ -43,6 +43,11 @@ type Port struct {
 type Uniform struct {
 	Key  string `json:"key"`
 	Type string `json:"type"` // i32, i64, f32 or f64
+	Kind string `json:"kind"` // range, flag or bits
+	// As decimal text, since no one number type holds them all.
+	Default string `json:"default"`
+	Min     string `json:"min"`
+	Max     string `json:"max"`
 }
 
 // CapacityGetter names the export that gives the capacity of side, "input" or "output".

@@ -6,43 +6,21 @@
 package main
 
 import (
-	"fmt"
-	"os"
-
-	"rules_wasm_c/internal/jsonfile"
 	"rules_wasm_c/tools/internal/configheader"
 	"rules_wasm_c/tools/internal/link"
 	"rules_wasm_c/tools/internal/selection"
+	"rules_wasm_c/tools/internal/verbs"
 )
 
-var verbs = map[string]func(requestFile string) error{
-	"archive":       verb(writeArchive),
-	"check":         verb(link.Check),
-	"config-header": verb(configheader.Write),
-	"licenses":      verb(writeLicenses),
-	"link":          verb(link.Link),
-	"optimize":      verb(link.Optimize),
-	"signatures":    verb(link.CheckSignatures),
-	"symbols":       verb(selection.WriteSymbols),
-}
-
-func verb[Request any](run func(*Request) error) func(string) error {
-	return func(requestFile string) error {
-		request, err := jsonfile.Read[Request](requestFile)
-		if err != nil {
-			return err
-		}
-		return run(request)
-	}
-}
-
 func main() {
-	if len(os.Args) != 4 || verbs[os.Args[1]] == nil {
-		fmt.Fprintln(os.Stderr, "usage: helper VERB LABEL REQUEST.json")
-		os.Exit(2)
-	}
-	if err := verbs[os.Args[1]](os.Args[3]); err != nil {
-		fmt.Fprintf(os.Stderr, "%s: %v\n", os.Args[2], err)
-		os.Exit(1)
-	}
+	verbs.Main(map[string]verbs.Verb{
+		"archive":       verbs.Of(writeArchive),
+		"check":         verbs.Of(link.Check),
+		"config-header": verbs.Of(configheader.Write),
+		"licenses":      verbs.Of(writeLicenses),
+		"link":          verbs.Of(link.Link),
+		"optimize":      verbs.Of(link.Optimize),
+		"signatures":    verbs.Of(link.CheckSignatures),
+		"symbols":       verbs.Of(selection.WriteSymbols),
+	})
 }

@@ -66,7 +66,10 @@ def _qip_header_impl(ctx):
         ComponentInfo(declaration = struct(
             input = input if input.capacity else None,
             output = output,
-            uniforms = [struct(key = key, type = uniform["type"]) for key, uniform in uniforms.items()],
+            uniforms = [
+                struct(key = key, **{field: str(uniform[field]) for field in ("type", "kind", "default", "min", "max")})
+                for key, uniform in uniforms.items()
+            ],
             rejections = [struct(name = name, meaning = meaning) for name, meaning in ctx.attr.rejections.items()],
         )),
     ]

@@ -21,7 +21,7 @@ def _range(*, default, min, max, type = "i32"):
     lowest, highest = _LIMITS.get(type, (min, max))
     if not (lowest <= min and min <= default and default <= max and max <= highest):
         fail("A uniform needs {} <= min <= default <= max <= {}, but has min {}, default {} and max {}.".format(lowest, highest, min, default, max))
-    return struct(type = type, default = default, stored = "value > {0} ? (value < {1} ? value : {1}) : {0}".format(min, max))
+    return struct(kind = "range", min = min, max = max, type = type, default = default, stored = "value > {0} ? (value < {1} ? value : {1}) : {0}".format(min, max))
 
 def _flag(*, default):
     """A switch: 1 for any value but 0.
@@ -32,7 +32,7 @@ def _flag(*, default):
     Returns:
       A value for `uniforms`.
     """
-    return struct(type = "i32", default = 1 if default else 0, stored = "value != 0")
+    return struct(kind = "flag", min = 0, max = 1, type = "i32", default = 1 if default else 0, stored = "value != 0")
 
 def _bits(*, default, count):
     """The low bits of the value.
@@ -46,6 +46,6 @@ def _bits(*, default, count):
     """
     if count < 1 or count > 32 or default >> count:
         fail("A uniform's default {} does not fit `count` = {} bits of an i32.".format(default, count))
-    return struct(type = "i32", default = default, stored = "value & {}u".format((1 << count) - 1))
+    return struct(kind = "bits", min = 0, max = (1 << count) - 1, type = "i32", default = default, stored = "value & {}u".format((1 << count) - 1))
 
 qip_uniform = struct(range = _range, flag = _flag, bits = _bits)

@@ -1,10 +1,23 @@
-"""What the test rules share."""
+"""What the rules that take a finished module share."""
 
 load(":go_runner.bzl", "runfile", "runner_attr")
 load(":helper.bzl", "label_text")
 load(":providers.bzl", "WasmModuleInfo")
 
 TEST_RUNNER_ATTR = runner_attr("//tools/testrunner:testrunner_test")
+
+def module_info(module):
+    """Returns a target's `WasmModuleInfo`.
+
+    Args:
+      module: what a user has named as a module.
+
+    Returns:
+      The provider.
+    """
+    if WasmModuleInfo not in module:
+        fail("{} is no module. Name a wasm_module or qip_component target.".format(label_text(module.label)))
+    return module[WasmModuleInfo]
 
 def describe_module(ctx, module):
     """Describes a module for tools/testrunner.
@@ -16,9 +29,7 @@ def describe_module(ctx, module):
     Returns:
       A Target of internal/wasmtest, and the files that it names.
     """
-    if WasmModuleInfo not in module:
-        fail("{} is no module. Name a wasm_module or qip_component target.".format(label_text(module.label)))
-    info = module[WasmModuleInfo]
+    info = module_info(module)
     target = {"wasm": runfile(ctx, info.wasm), "named": runfile(ctx, info.named), "declaration": info.declaration}
     return target, [info.wasm, info.named]
 

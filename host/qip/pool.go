@@ -1,0 +1,36 @@
+package qip
+
+import (
+	"context"
+
+	"rules_wasm_c/host/engine"
+)
+
+// Pool runs a component for any number of goroutines; see engine.Pool.
+type Pool struct {
+	*engine.Pool
+	modes []Mode
+}
+
+// NewPool compiles nothing until its first use. Modes name the component's rejections, by number.
+func NewPool(wasm []byte, modes []Mode) *Pool { return &Pool{engine.NewPool(wasm), modes} }
+
+// Use lends an instance for the length of a call.
+func (p *Pool) Use(ctx context.Context, use func(*Instance) error) error {
+	return p.Pool.Use(ctx, func(instance *engine.Instance) error {
+		component, err := attach(ctx, instance, p.modes)
+		if err != nil {
+			return err
+		}
+		return use(component)
+	})
+}
+
+// Render is Instance.Render on a free instance.
+func (p *Pool) Render(ctx context.Context, input []byte, uniforms Uniforms) (output []byte, err error) {
+	err = p.Use(ctx, func(instance *Instance) (err error) {
+		output, err = instance.Render(ctx, input, uniforms)
+		return err
+	})
+	return output, err
+}

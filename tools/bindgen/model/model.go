@@ -1,0 +1,65 @@
+// Package model describes a module to the generators of bindings. Names come
+// from the target's declaration and types from the module, so neither can drift.
+package model
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"rules_wasm_c/internal/policy"
+	"rules_wasm_c/internal/wasmbin"
+)
+
+// Request is the part of each generator's request that bindgen.bzl writes.
+type Request struct {
+	Wasm        string
+	Declaration policy.Declaration
+}
+
+// Function is an export, or an import from Module.
+type Function struct {
+	Module, Name string
+	wasmbin.Signature
+}
+
+// Module is what bindings are made from.
+type Module struct {
+	policy.Declaration
+	Bytes     []byte
+	Functions []Function // exported, in order of name
+	Addresses []string   // exported variables, each an i32 global that holds its address
+	Needs     []Function // imported, apart from WASI's
+	Memory    wasmbin.Memory
+}
+
+// Load reads the module.
+func (r *Request) Load() (*Module, error) {
+	binary, err := os.ReadFile(r.Wasm)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := wasmbin.Parse(binary)
+	if err != nil {
+		return nil, err
+	}
+	module := &Module{Declaration: r.Declaration, Bytes: binary, Memory: parsed.Memories[0]}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(r.Declaration.Exports))) {
+		if function := parsed.ExportedFunction(name); function != nil {
+			module.Functions = append(module.Functions, Function{Name: name, Signature: function.Signature})
+		} else {
+			module.Addresses = append(module.Addresses, name)
+		}
+	}
+	for _, entry := range parsed.Imports {
+		if entry.Kind == wasmbin.KindFunction && !(r.Declaration.WASI && entry.Module == "wasi_snapshot_preview1") {
+			module.Needs = append(module.Needs, Function{entry.Module, entry.Field, parsed.Functions[entry.Index].Signature})
+		}
+	}
+	for _, function := range slices.Concat(module.Functions, module.Needs) {
+		if slices.Contains(slices.Concat(function.Params, function.Results), wasmbin.V128) {
+			return nil, fmt.Errorf("%s passes a vector, which no host can. Pass a pointer to it instead", function.Name)
+		}
+	}
+	return module, nil
+}
