@@ -1,4 +1,11 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-export default [{ ignores: ["bazel-*/"] }, js.configs.recommended, { languageOptions: { globals: globals.node } }];
+const SHIPPED = ["codecs/**", "host/js/**"];
+
+export default [
+  { ignores: ["bazel-*/"] },
+  js.configs.recommended,
+  { ignores: SHIPPED, languageOptions: { globals: globals.node } },
+  { files: [...SHIPPED, "test/js/demo.test.js"], languageOptions: { globals: globals.browser } },
+];

@@ -8,9 +8,11 @@ load("//wasm_rules/private:sizes.bzl", _GIB = "GIB", _KIB = "KIB", _MIB = "MIB",
 load("//wasm_rules/private:testing.bzl", _describe_module = "describe_module")
 load("//wasm_rules/private:transitions.bzl", _CODE_ATTRS = "CODE_ATTRS", _to_wasm = "to_wasm")
 load("//wasm_rules/private:tree_library.bzl", _tree_library = "tree_library")
+load("//wasm_rules/private:wasm_js_library.bzl", _FolderInfo = "FolderInfo")
 load("//wasm_rules/private/toolchain:toolchain.bzl", _TOOLCHAIN_TYPE = "TOOLCHAIN_TYPE")
 
 CODE_ATTRS = _CODE_ATTRS
+FolderInfo = _FolderInfo
 GIB = _GIB
 KIB = _KIB
 MIB = _MIB

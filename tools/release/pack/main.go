@@ -1,4 +1,5 @@
-// Command pack writes the release archive. Its bytes depend only on the files' names, contents and run bits.
+// Command pack lays files out as a manifest says, in a folder or an archive. An
+// archive's bytes depend only on the files' names, contents and run bits.
 package main
 
 import (
@@ -7,6 +8,7 @@ import (
 	"compress/gzip"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,25 +18,28 @@ import (
 	"rules_wasm_c/internal/jsonfile"
 )
 
-const topFolder = "rules_wasm_c/"
-
 // Some tools take a time of zero for a missing one.
 var fixedTime = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-// manifest is keyed by the path in the archive; see tracked_files.bzl.
+// manifest is keyed by the path in the result; see tracked_files.bzl and packed.bzl.
 type manifest map[string]struct {
 	File       string // relative to the manifest
 	Executable bool
 }
 
 func main() {
-	if len(os.Args) != 3 {
-		fmt.Fprintln(os.Stderr, "usage: pack MANIFEST.json ARCHIVE.tar.gz")
+	var err error
+	switch len(os.Args) {
+	case 3:
+		err = fillFolder(os.Args[1], os.Args[2])
+	case 4:
+		var archive []byte
+		if archive, err = pack(os.Args[1], os.Args[3]); err == nil {
+			err = os.WriteFile(os.Args[2], archive, 0o666)
+		}
+	default:
+		fmt.Fprintln(os.Stderr, "usage: pack MANIFEST.json FOLDER\n       pack MANIFEST.json ARCHIVE.tar.gz TOP_FOLDER")
 		os.Exit(2)
-	}
-	archive, err := pack(os.Args[1])
-	if err == nil {
-		err = os.WriteFile(os.Args[2], archive, 0o666)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -42,31 +47,47 @@ func main() {
 	}
 }
 
-func pack(manifestPath string) ([]byte, error) {
+// eachFile visits a manifest's files in order of name.
+func eachFile(manifestPath string, visit func(name string, content []byte, mode fs.FileMode) error) error {
 	files, err := jsonfile.Read[manifest](manifestPath)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	for _, name := range slices.Sorted(maps.Keys(*files)) {
+		entry, mode := (*files)[name], fs.FileMode(0o644)
+		if entry.Executable {
+			mode = 0o755
+		}
+		content, err := os.ReadFile(filepath.Join(filepath.Dir(manifestPath), entry.File))
+		if err != nil {
+			return err
+		}
+		if err := visit(name, content, mode); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func fillFolder(manifestPath, folder string) error {
+	return eachFile(manifestPath, func(name string, content []byte, mode fs.FileMode) error {
+		path := filepath.Join(folder, name)
+		return errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, content, mode))
+	})
+}
+
+func pack(manifestPath, topFolder string) ([]byte, error) {
 	var output bytes.Buffer
 	compressor := gzip.NewWriter(&output)
 	archive := tar.NewWriter(compressor)
-	for _, name := range slices.Sorted(maps.Keys(*files)) {
-		entry := (*files)[name]
-		content, err := os.ReadFile(filepath.Join(filepath.Dir(manifestPath), entry.File))
-		if err != nil {
-			return nil, err
-		}
-		header := &tar.Header{Name: topFolder + name, Size: int64(len(content)), Mode: 0o644, ModTime: fixedTime}
-		if entry.Executable {
-			header.Mode = 0o755
-		}
+	err := eachFile(manifestPath, func(name string, content []byte, mode fs.FileMode) error {
+		header := &tar.Header{Name: topFolder + "/" + name, Size: int64(len(content)), Mode: int64(mode), ModTime: fixedTime}
 		if err := archive.WriteHeader(header); err != nil {
-			return nil, err
+			return err
 		}
-		if _, err := archive.Write(content); err != nil {
-			return nil, err
-		}
-	}
-	err = errors.Join(archive.Close(), compressor.Close())
+		_, err := archive.Write(content)
+		return err
+	})
+	err = errors.Join(err, archive.Close(), compressor.Close())
 	return output.Bytes(), err
 }

@@ -25,7 +25,7 @@ func TestOnlyNamesContentsAndRunBitsDecideTheBytes(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		archive, err := pack(filepath.Join(folder, "manifest.json"))
+		archive, err := pack(filepath.Join(folder, "manifest.json"), "top")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -61,7 +61,7 @@ func TestTheReleaseHoldsTheModuleAndNoMore(t *testing.T) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		name, inFolder := strings.CutPrefix(header.Name, topFolder)
+		name, inFolder := strings.CutPrefix(header.Name, "rules_wasm_c/")
 		if !inFolder || name <= previous || ignored.MatchString(name) || !header.ModTime.Equal(fixedTime) || header.Uid != 0 || header.Uname != "" {
 			t.Errorf("after %s comes %+v", previous, header)
 		}

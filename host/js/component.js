@@ -1,0 +1,116 @@
+// Calls a qip_component.
+
+import { compile } from "./compile.js";
+import { InputTooLarge, Rejection, Trap } from "./errors.js";
+import { bytesOf, Memory, textOf } from "./memory.js";
+import { uniformValues } from "./uniforms.js";
+
+/** @import * as types from "./types.js" */
+/** @typedef {types.Component<types.Bytes | string | undefined, Uint8Array | string, object>} AnyComponent */
+
+/**
+ * Makes an instance. The module may be a build with other capacities.
+ * @param {types.ComponentDeclaration} declaration
+ * @param {WebAssembly.Module} module
+ */
+function open(declaration, module) {
+  const exports = /** @type {Record<string, any>} */ (new WebAssembly.Instance(module).exports);
+  const memory = new Memory(() => exports.memory);
+  const [inputCapacity, outputCapacity] = /** @type {const} */ (["input", "output"]).map((side) => {
+    const port = declaration[side];
+    if (!port) return 0;
+    const capacity = exports[`${side}_${port.utf8 ? "utf8" : "bytes"}_cap`];
+    const typeAt = exports[`${side}_content_type_ptr`];
+    if (!capacity || port.contentType !== (typeAt ? memory.text(typeAt(), exports[`${side}_content_type_size`]()) : "")) {
+      throw new TypeError(`the module has another ${side} than ${declaration.name}.wasm. Give that file.`);
+    }
+    return capacity() >>> 0;
+  });
+  const absent = declaration.uniforms.find(({ key }) => !exports[`uniform_set_${key}`]);
+  if (absent) throw new TypeError(`the module has no uniform ${absent.key}, so it is not ${declaration.name}.wasm. Give that file.`);
+  return { exports, memory, inputCapacity, outputCapacity };
+}
+
+/** @implements {AnyComponent} */
+class Component {
+  #declaration;
+  #module;
+  /** @type {ReturnType<typeof open> | undefined} */
+  #instance;
+
+  /**
+   * @param {types.ComponentDeclaration} declaration
+   * @param {WebAssembly.Module} module
+   */
+  constructor(declaration, module) {
+    this.#declaration = declaration;
+    this.#module = module;
+    this.#instance = open(declaration, module);
+  }
+
+  /** @type {AnyComponent["render"]} */
+  render(input, options) {
+    const bytes = this.#inputBytes(input);
+    const take = (/** @type {Uint8Array} */ output) => (this.#declaration.output.utf8 ? textOf(output) : output.slice());
+    return this.renderInPlace(bytes.length, (region) => region.set(bytes), take, options);
+  }
+
+  /** @type {AnyComponent["renderInPlace"]} */
+  renderInPlace(size, fill, take, options = {}) {
+    const { name, rejections } = this.#declaration;
+    // Nothing may throw between the setters and the render, or their values would reach the next call.
+    const values = uniformValues(this.#declaration, options);
+    const { exports, memory, inputCapacity, outputCapacity } = (this.#instance ??= open(this.#declaration, this.#module));
+    if (size > inputCapacity) throw new InputTooLarge(name, size, inputCapacity);
+    fill(memory.view(exports.input_ptr?.() ?? 0, size));
+
+    let result;
+    try {
+      for (const [key, value] of values) exports[`uniform_set_${key}`](value);
+      result = exports.render(size);
+    } catch (cause) {
+      this.release();
+      throw new Trap(name, cause);
+    }
+    const low = Number(result & 0xffffffffn);
+    if (result < 0n && rejections.length) throw new Rejection(name, rejections[low % rejections.length], Math.floor(low / rejections.length));
+    if (result < 0n || low > outputCapacity) throw new Error(`${name} broke the component contract: render returned ${result}`);
+    return take(memory.view(Number(result >> 32n), low));
+  }
+
+  release() {
+    this.#instance = undefined;
+  }
+
+  /** @param {types.Bytes | string | undefined} input */
+  #inputBytes(input) {
+    const { name, input: port } = this.#declaration;
+    if (!port && input !== undefined) throw new TypeError(`${name} takes no input. Pass undefined.`);
+    if (!port) return new Uint8Array();
+    if (typeof input === "string" && !port.utf8) throw new TypeError(`${name} takes bytes, but got a string. Read the file, or encode the text.`);
+    const bytes = bytesOf(/** @type {types.Bytes | string} */ (input));
+    // The host answers for well-formed text.
+    if (port.utf8 && typeof input !== "string") textOf(bytes, true);
+    return bytes;
+  }
+}
+
+/**
+ * Makes a library's `load`.
+ * @param {types.ComponentDeclaration} declaration
+ * @param {() => URL} locate
+ * @returns {(source?: types.Source) => Promise<AnyComponent>}
+ */
+export function loader(declaration, locate) {
+  /** @type {Promise<Component> | undefined} */
+  let current;
+  return (source) => {
+    if (current && source === undefined) return current;
+    const loading = compile(declaration.name, locate, source).then((module) => new Component(declaration, module));
+    // The next call tries again.
+    loading.catch(() => {
+      if (current === loading) current = undefined;
+    });
+    return (current = loading);
+  };
+}

@@ -1,0 +1,96 @@
+// The types of the runtime. Its JavaScript is checked against them.
+
+export type Bytes = ArrayBuffer | ArrayBufferView;
+
+/** A compiled module, its bytes, or where they are. */
+export type Source = WebAssembly.Module | Bytes | URL | Response;
+
+/** Checked access to a module's memory. What lies outside it is a `RangeError`. */
+export interface Memory {
+  readonly raw: WebAssembly.Memory;
+  /** The bytes in place. A call into the module may change them, and growth empties the view. */
+  view(address: number, size: number): Uint8Array<ArrayBuffer>;
+  /** A copy of the bytes. */
+  read(address: number, size: number): Uint8Array<ArrayBuffer>;
+  /** UTF-8 text, by default up to its NUL. */
+  text(address: number, size?: number): string;
+  /** Writes bytes, or text as UTF-8 with no NUL. Returns how many bytes that was. */
+  write(address: number, data: Bytes | string): number;
+}
+
+/** A host for WASI preview 1, such as the `WASI` of `node:wasi`. */
+export interface Wasi {
+  wasiImport: object;
+  start(instance: object): number | void;
+  initialize(instance: object): void;
+}
+
+export interface InstanceOptions {
+  /** By default, the `.wasm` file beside the library. */
+  source?: Source;
+  /** For a module that imports its memory. By default, a new one of the declared size. */
+  memory?: WebAssembly.Memory;
+}
+
+/** What a `wasm_module` states beyond its bytes. */
+export interface ModuleDeclaration {
+  name: string;
+  functions: string[];
+  addresses: string[];
+  wasi: boolean;
+  importedMemory: WebAssembly.MemoryDescriptor | null;
+}
+
+export interface Port {
+  capacity: number;
+  contentType: string;
+  utf8: boolean;
+}
+
+export interface Uniform {
+  key: string;
+  type: "i32" | "i64" | "f32" | "f64";
+  kind: "range" | "flag" | "bits";
+  default: number | bigint;
+  min: number | bigint;
+  max: number | bigint;
+}
+
+/** What a `qip_component` states. */
+export interface ComponentDeclaration {
+  name: string;
+  input: Port | null;
+  output: Port;
+  uniforms: Uniform[];
+  rejections: { name: string; meaning: string }[];
+}
+
+/** A compiled component. Its calls are synchronous, and share one instance. */
+export interface Component<Input, Output, Options> {
+  /** Runs the component once. The caller owns the result. */
+  render(input: Input, options?: Options): Output;
+  /** As `render`, with no copy: `fill` writes `size` bytes of input, and `take` reads the output. Neither may keep its view or render again. */
+  renderInPlace<T>(size: number, fill: (input: Uint8Array<ArrayBuffer>) => void, take: (output: Uint8Array<ArrayBuffer>) => T, options?: Options): T;
+  /** Lets go of the instance and its memory. The next call makes another. */
+  release(): void;
+}
+
+/** The component refused its input. */
+export class Rejection<Mode extends string = string> extends Error {
+  private constructor();
+  readonly mode: Mode;
+  /** Where in the input the fault was found, or 0. */
+  readonly offset: number;
+}
+
+/** The input is past the component's capacity. Both sizes are in bytes. */
+export class InputTooLarge extends RangeError {
+  private constructor();
+  readonly size: number;
+  readonly capacity: number;
+}
+
+/** The component has a defect. The next call has a new instance. */
+export class Trap extends Error {
+  private constructor();
+}

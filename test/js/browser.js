@@ -1,0 +1,24 @@
+// Headless Chromium, for pages on loopback.
+
+import assert from "node:assert/strict";
+
+import { chromium } from "playwright-core";
+
+/**
+ * Opens a page, and fails the test on any error in it, such as a breach of its CSP.
+ * @param {import("node:test").TestContext} t
+ * @param {string} url
+ */
+export async function openPage(t, url) {
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+  const page = await browser.newPage({ viewport: { width: 1100, height: 600 } });
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  t.after(async () => {
+    await browser.close();
+    assert.deepEqual(errors, []);
+  });
+  await page.goto(url);
+  return page;
+}

@@ -1,0 +1,105 @@
+// The installed package, from Node.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import { Worker } from "node:worker_threads";
+
+import * as jp2 from "rules-wasm-c-codecs/jp2";
+import * as jpeg from "rules-wasm-c-codecs/jpeg";
+import * as png from "rules-wasm-c-codecs/png";
+import * as webp from "rules-wasm-c-codecs/webp";
+
+const sample = (name) => readFileSync(`samples/${name}`);
+
+// Go wrote cutout.png and cutout.bmp from one picture.
+test("ImageData encodes to the same bytes as its BMP", async () => {
+  const picture = await png.decode(sample("cutout.png"));
+  assert.deepEqual([picture.width, picture.height, picture.colorSpace, picture.data.constructor], [45, 27, "srgb", Uint8ClampedArray]);
+  for (const encode of [webp.encode, webp.encodeOpaque, webp.encodeLossless, jpeg.encode]) {
+    assert.deepEqual(await encode(picture), await encode(sample("cutout.bmp")));
+  }
+});
+
+test("red is the first byte", async () => {
+  const bmp = (await jp2.decode.load()).render(sample("lossy.j2k"));
+  const { data } = await jp2.decode(sample("lossy.j2k"));
+  assert.notEqual(data[0], data[2]);
+  assert.deepEqual([...data.subarray(0, 4)], [bmp[56], bmp[55], bmp[54], 255]);
+});
+
+test("every length of row, a view at an odd offset and wholly clear pixels come back exactly", async () => {
+  for (let width = 1; width <= 9; width++) {
+    const data = Uint8ClampedArray.from({ length: 4 * width + 1 }, (_, at) => (at % 4 ? (37 * at) % 256 : 0)).subarray(1);
+    assert.deepEqual((await webp.decode(await webp.encodeLossless({ width, height: 1, data }))).data, data);
+  }
+});
+
+test("a profile travels from a decoder through each encoder", async () => {
+  const picture = await jpeg.decode(sample("progressive.jpg"));
+  assert.equal(picture.profile.buffer.byteLength, 300);
+  assert.deepEqual((await webp.decode(await webp.encode(picture))).profile, picture.profile);
+  assert.deepEqual((await jpeg.decode(await jpeg.encode(picture))).profile, picture.profile);
+  assert.equal((await jpeg.decode(await jpeg.encode({ ...picture, profile: undefined }))).profile, undefined);
+});
+
+test("options reach the codec", async () => {
+  const clear = { width: 8, height: 8, data: new Uint8Array(256) };
+  const [red, green] = (await jpeg.decode(await jpeg.encode(clear, { background_color_rgb: 0xff0000 }))).data;
+  assert.ok(red > 250 && green < 5);
+  assert.equal((await jp2.decode(sample("lossy.j2k"), { reduce: 1 })).width, 23);
+});
+
+test("`into` takes the pixels", async () => {
+  const into = new ArrayBuffer(8000);
+  const { data } = await png.decode(sample("cutout.png"), { into });
+  assert.equal(data.buffer, into);
+  assert.deepEqual(data, (await png.decode(sample("cutout.png"))).data);
+  await assert.rejects(png.decode(sample("cutout.png"), { into: new ArrayBuffer(9) }), /has 9 bytes, but 45x27 pixels need 4860/);
+  await assert.rejects(png.decode(sample("cutout.png"), { into: data }), /Give its buffer/);
+});
+
+test("bad input is named", async () => {
+  await assert.rejects(png.decode(sample("lossy.webp")), (error) => error instanceof webp.Rejection && error.mode === "malformed");
+  await assert.rejects(webp.encode(sample("too-wide.bmp")), { mode: "side_too_long" });
+  await assert.rejects(png.decode("cutout.png"), /got a string/);
+  await assert.rejects(webp.encode(undefined), /expected bytes, but got Undefined/);
+  const pixel = { width: 1, height: 1, data: new Uint8Array(4) };
+  await assert.rejects(webp.encode(pixel, { quality: 0.8 }), /whole number from 0 to 100/);
+  await assert.rejects(webp.encode({ ...pixel, width: 2 }), /has 4 bytes, but 2x1 RGBA pixels need 8/);
+  await assert.rejects(webp.encode({ ...pixel, width: -1, height: -1 }), /above 0/);
+  await assert.rejects(webp.encode({ ...pixel, data: new Uint16Array(4) }), /not 8-bit/);
+  await assert.rejects(webp.encode({ ...pixel, colorSpace: "display-p3" }), /would be read as sRGB/);
+  await assert.rejects(png.decode.load(readFileSync("node_modules/rules-wasm-c-codecs/components/webp-to-bmp-bgra32.wasm")), /another input/);
+});
+
+test("C3: a file or a picture past the capacity is refused with both sizes", async () => {
+  await assert.rejects(jp2.decode(new Uint8Array(2 ** 26 + 1)), { name: "InputTooLarge", message: /67108865 bytes.* at most 67108864/ });
+  await assert.rejects(jpeg.encode({ width: 6000, height: 5000, data: new Uint8Array(12e7) }), { name: "InputTooLarge", size: 12e7 + 144, capacity: 100065536 });
+});
+
+test("C18: pixels and files outlive later calls and the instance", async () => {
+  const picture = await webp.decode(sample("lossless.webp"));
+  const file = await jpeg.encode(picture);
+  const before = structuredClone([picture, file]);
+  await jpeg.encode(await webp.decode(sample("lossy.webp")), { quality: 10 });
+  for (const { load } of [webp.decode, jpeg.encode]) (await load()).release();
+  assert.deepEqual([picture, file], before);
+  assert.deepEqual([picture.data.buffer.byteLength, file.buffer.byteLength], [4 * 45 * 27, file.length]);
+});
+
+test("a worker thread finds its module", async () => {
+  const code = `import { parentPort, workerData } from "node:worker_threads";
+    import { decode } from ${JSON.stringify(import.meta.resolve("rules-wasm-c-codecs/png"))};
+    parentPort.postMessage((await decode(workerData)).width);`;
+  const worker = new Worker(new URL(`data:text/javascript,${encodeURIComponent(code)}`), { workerData: sample("cutout.png") });
+  assert.deepEqual(await once(worker, "message"), [45]);
+});
+
+test("each module has its licences", () => {
+  const folder = "node_modules/rules-wasm-c-codecs/components";
+  const modules = readdirSync(folder).filter((name) => name.endsWith(".wasm"));
+  assert.equal(modules.length, 8);
+  for (const name of modules) assert.match(readFileSync(`${folder}/${name.replace(".wasm", ".licenses.txt")}`, "utf8"), /Copyright/);
+});

@@ -1,0 +1,56 @@
+// Type-checked and never run. Each expected error shows that a type is no `any`.
+
+import { WASI } from "node:wasi";
+
+import * as jp2 from "rules-wasm-c-codecs/jp2";
+import * as png from "rules-wasm-c-codecs/png";
+import * as webp from "rules-wasm-c-codecs/webp";
+import { render } from "rules-wasm-c-codecs/components/png-to-bmp-bgra32";
+
+import * as generator from "./libraries/generator.js";
+import * as hello from "./libraries/hello.js";
+import * as plain from "./libraries/plain#1.js";
+import * as shout from "./libraries/shout.js";
+import * as wc from "./libraries/wc.js";
+
+declare const file: Uint8Array;
+
+const picture: ImageData = await png.decode(file, { into: new ArrayBuffer(4) });
+const options: webp.EncodeOptions = { quality: 80, sharp_yuv: false };
+new Blob([await webp.encode(picture, options), await webp.encodeLossless(await render(file), { level: 1 })]);
+await jp2.decode(file, { reduce: 1 });
+// @ts-expect-error The lossless encoder has no quality.
+await webp.encodeLossless(picture, { quality: 80 });
+// @ts-expect-error A flag is no number.
+await webp.encode(picture, { sharp_yuv: 1 });
+// @ts-expect-error This decoder has no uniforms.
+await png.decode(file, { reduce: 1 });
+// @ts-expect-error Nor has its component.
+await render(file, { reduce: 1 });
+// @ts-expect-error A path is no file.
+await png.decode("a.png");
+
+try {
+  (await shout.render("a", { marks: 1n })).toLowerCase();
+  (await generator.render()).fill(0);
+} catch (error) {
+  if (error instanceof shout.Rejection) {
+    error.mode satisfies "too_long" | "digit";
+    // @ts-expect-error There is no such mode.
+    void (error.mode === "malformed");
+  }
+  if (error instanceof webp.InputTooLarge) error.capacity satisfies number;
+}
+
+const { exports, addresses, memory } = await plain.instantiate({ imports: { "my host": { ["__proto__"]: (memory, at, value) => BigInt(memory.text(at)) + value } } });
+exports["ask-host"](1n) satisfies bigint;
+memory.text(addresses.greeting);
+// @ts-expect-error An i64 is a bigint.
+exports["ask-host"](1);
+// @ts-expect-error There is no such export.
+exports.absent();
+// @ts-expect-error The import is missing.
+await hello.instantiate({ imports: { env: {} } });
+(await wc.instantiate({ wasi: new WASI({ version: "preview1" }) })).start() satisfies number;
+// @ts-expect-error The WASI host is missing.
+await wc.instantiate({});
