@@ -5,6 +5,8 @@ load("//wasm_rules/private:qip_component.bzl", _qip_component = "qip_component")
 load("//wasm_rules/private:qip_uniform.bzl", _qip_uniform = "qip_uniform")
 load("//wasm_rules/private:wasm_case.bzl", _wasm_buffer = "wasm_buffer", _wasm_case = "wasm_case")
 load("//wasm_rules/private:wasm_config_header.bzl", _wasm_config_header = "wasm_config_header")
+load("//wasm_rules/private:wasm_go_library.bzl", _wasm_go_library = "wasm_go_library")
+load("//wasm_rules/private:wasm_go_module.bzl", _wasm_go_module = "wasm_go_module")
 load("//wasm_rules/private:wasm_module.bzl", _wasm_module = "wasm_module")
 load("//wasm_rules/private:wasm_opt.bzl", _wasm_opt = "wasm_opt")
 load("//wasm_rules/private:wasm_policy_test.bzl", _wasm_policy_test = "wasm_policy_test")
@@ -16,6 +18,8 @@ qip_uniform = _qip_uniform
 wasm_buffer = _wasm_buffer
 wasm_case = _wasm_case
 wasm_config_header = _wasm_config_header
+wasm_go_library = _wasm_go_library
+wasm_go_module = _wasm_go_module
 wasm_module = _wasm_module
 wasm_module_index = _wasm_module_index
 wasm_opt = _wasm_opt

@@ -2,8 +2,12 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"syscall"
+	"time"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -49,6 +53,12 @@ type Instance struct {
 	api.Module
 	host   Host
 	memory api.Module // see Module.memory
+
+	functions map[string]api.Function // wazero gives each lookup a new stack
+	calling   map[string]bool
+	failure   error // of a call that an import made
+	made      time.Time
+	expiry    *time.Timer // while it rests in a Pool
 }
 
 // Instantiate makes an instance of a module that imports no function. It calls no export.
@@ -58,7 +68,15 @@ func (m *Module) Instantiate(ctx context.Context) (*Instance, error) {
 
 // InstantiateWith makes an instance whose imports a host serves. It calls no export.
 func (m *Module) InstantiateWith(ctx context.Context, host Host) (_ *Instance, err error) {
-	instance := &Instance{host: host}
+	instance := &Instance{host: host, made: time.Now(), functions: map[string]api.Function{}, calling: map[string]bool{}}
+	defer func() {
+		if r := recover(); r != nil {
+			// wazero has no other way to hear that memory could not be had.
+			if err, _ = r.(error); !errors.As(err, new(syscall.Errno)) {
+				panic(r)
+			}
+		}
+	}()
 	if host.System == nil {
 		host.System = wazero.NewModuleConfig()
 	}
@@ -98,13 +116,19 @@ func (t *Trap) Unwrap() error { return t.Cause }
 
 // Function finds an exported function.
 func (i *Instance) Function(name string) (api.Function, error) {
-	if function := i.ExportedFunction(name); function != nil {
-		return function, nil
+	// An import that calls back into a running export needs a second stack.
+	function := i.functions[name]
+	if function == nil || i.calling[name] {
+		if function = i.ExportedFunction(name); function == nil {
+			return nil, fmt.Errorf("the module exports no function %s", name)
+		}
+		i.functions[name] = function
 	}
-	return nil, fmt.Errorf("the module exports no function %s", name)
+	return function, nil
 }
 
-// Call calls an export. A trap closes the instance, whose state is then unknown.
+// Call calls an export. A trap closes the instance, whose state is then unknown. So does the
+// end of the context during the call, and the error is then the context's.
 func (i *Instance) Call(ctx context.Context, name string, arguments ...uint64) ([]uint64, error) {
 	function, err := i.Function(name)
 	if err != nil {
@@ -114,12 +138,29 @@ func (i *Instance) Call(ctx context.Context, name string, arguments ...uint64) (
 		return nil, fmt.Errorf("%s takes %d arguments, not %d", name, want, len(arguments))
 	}
 	if i.IsClosed() {
-		return nil, fmt.Errorf("cannot call %s: the instance is closed, or has trapped", name)
+		return nil, fmt.Errorf("cannot call %s: %w", name, ErrClosed)
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+
+	nested, stillGood := len(i.calling) > 0, i.stopWith(ctx)
+	i.calling[name] = true
 	results, err := function.Call(i.serving(ctx), arguments...)
-	if err != nil {
+	if !stillGood() {
+		err = fmt.Errorf("%s was stopped: %w", name, ctx.Err())
+	} else if err != nil {
+		err = &Trap{Export: name, Cause: err}
+	}
+	if nested {
+		// The outer call still runs in this memory, so it is the one to close it.
+		i.failure = cmp.Or(i.failure, err)
+		return results, err
+	}
+	clear(i.calling)
+	if err = cmp.Or(err, i.failure); err != nil {
 		i.Close(ctx)
-		return nil, &Trap{Export: name, Cause: err}
+		return nil, err
 	}
 	return results, nil
 }

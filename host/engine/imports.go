@@ -18,7 +18,7 @@ import (
 // Host serves one instance's imports. An imported memory is made for it, of the size that it asks for.
 type Host struct {
 	// Call is every imported function that is not WASI's. The stack holds the arguments, and takes the results.
-	Call func(function api.FunctionDefinition, memory api.Memory, stack []uint64)
+	Call func(ctx context.Context, caller *Instance, function api.FunctionDefinition, stack []uint64)
 	// System is what WASI shows: arguments, streams, files and clocks. By default it shows nothing.
 	System wazero.ModuleConfig
 }
@@ -29,7 +29,7 @@ func (i *Instance) serving(ctx context.Context) context.Context {
 	if i.host.Call == nil {
 		return ctx
 	}
-	return context.WithValue(ctx, hostKey{}, &i.host)
+	return context.WithValue(ctx, hostKey{}, i)
 }
 
 // provideFunctions defines each imported function once, for all instances.
@@ -44,11 +44,12 @@ func (m *Module) provideFunctions(ctx context.Context) error {
 			continue
 		}
 		builders[module].NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(func(ctx context.Context, caller api.Module, stack []uint64) {
-			host, ok := ctx.Value(hostKey{}).(*Host)
+			instance, ok := ctx.Value(hostKey{}).(*Instance)
 			if !ok {
 				panic(fmt.Errorf("the module called its import %s.%s, which the host does not serve", module, name))
 			}
-			host.Call(function, caller.Memory(), stack)
+			instance.Module = caller // A constructor may call before InstantiateWith has set it.
+			instance.host.Call(ctx, instance, function, stack)
 		}), function.ParamTypes(), function.ResultTypes()).Export(name)
 	}
 	for module, builder := range builders {

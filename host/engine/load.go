@@ -1,9 +1,107 @@
 package engine
 
-import "context"
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
 
-// SetCacheDir makes Load keep compiled code in a folder, for later processes.
-func SetCacheDir(folder string) error { return nil }
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
 
-// Load compiles a module so that a call ends with its context, and lets other goroutines run.
-func Load(ctx context.Context, wasm []byte) (*Module, error) { return Compile(ctx, wasm, nil) }
+	"rules_wasm_c/internal/wasmbin"
+)
+
+const stopGlobal = "rules_wasm_c.stop"
+
+var diskCache atomic.Pointer[wazero.CompilationCache]
+
+// SetCacheDir makes Load keep compiled code in a folder, for later processes. That
+// code runs unchecked, so the folder must be one that only this user can write.
+func SetCacheDir(folder string) error {
+	cache, err := wazero.NewCompilationCacheWithDir(folder)
+	if err != nil {
+		return fmt.Errorf("cannot keep compiled code in %s: %w", folder, err)
+	}
+	diskCache.Store(&cache)
+	return nil
+}
+
+// Load compiles a module so that a call ends with its context, and does not hold up
+// the garbage collector or other goroutines. Compile gives neither.
+//
+// wazero's own checks for this leave the compiled code at every turn of every loop, and
+// make a codec several times slower. Load compiles a copy that does so far more rarely.
+func Load(ctx context.Context, wasm []byte) (*Module, error) {
+	config := wazero.NewRuntimeConfig()
+	if cache := diskCache.Load(); cache != nil {
+		config = config.WithCompilationCache(*cache)
+	}
+	module, err := wasmbin.Parse(wasm)
+	if err == nil {
+		err = module.AddYields(stopGlobal)
+	}
+	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
+	if err != nil {
+		// Another toolchain's module may hold what we cannot rewrite.
+		return Compile(ctx, wasm, config.WithCloseOnContextDone(true))
+	}
+	return Compile(ctx, module.Bytes(), config)
+}
+
+// Lazy is a module that is loaded on its first use.
+type Lazy struct {
+	wasm   []byte
+	start  sync.Once
+	loaded chan struct{}
+	module *Module
+	err    error
+}
+
+// NewLazy does no work.
+func NewLazy(wasm []byte) *Lazy { return &Lazy{wasm: wasm, loaded: make(chan struct{})} }
+
+// Module returns the result of Load. That goes on even if the context ends, for the next caller.
+func (l *Lazy) Module(ctx context.Context) (*Module, error) {
+	l.start.Do(func() {
+		go func() {
+			defer close(l.loaded)
+			l.module, l.err = Load(context.Background(), l.wasm)
+		}()
+	})
+	select {
+	case <-l.loaded:
+		return l.module, l.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// Instantiate is Module.InstantiateWith.
+func (l *Lazy) Instantiate(ctx context.Context, host Host) (*Instance, error) {
+	module, err := l.Module(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return module.InstantiateWith(ctx, host)
+}
+
+// stopWith makes the running call trap once the context ends. The result ends that
+// watch, and reports whether the instance is still good.
+func (i *Instance) stopWith(ctx context.Context) func() bool {
+	stop, ok := i.ExportedGlobal(stopGlobal).(api.MutableGlobal)
+	if !ok || ctx.Done() == nil {
+		return func() bool { return true }
+	}
+	set := make(chan struct{})
+	cancel := context.AfterFunc(ctx, func() { stop.Set(1); close(set) })
+	return func() bool {
+		if cancel() {
+			return true
+		}
+		<-set
+		return false
+	}
+}

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build unix && !aix
 
 package engine
 
@@ -14,9 +14,8 @@ import (
 // pages it touches cost anything, and closing it gives them back at once.
 func withLazyMemory(ctx context.Context) context.Context {
 	return experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, limit uint64) experimental.LinearMemory {
-		pages, err := syscall.Mmap(-1, 0, int(max(limit, 1)), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+		pages, err := syscall.Mmap(-1, 0, int(max(limit, 1)), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE|syscall.MAP_NORESERVE)
 		if err != nil {
-			// As when Go's own heap runs out; wazero has no way to take an error here.
 			panic(fmt.Errorf("cannot reserve %d bytes for a module's memory: %w", limit, err))
 		}
 		return mapping(pages)

@@ -2,6 +2,7 @@ package qip
 
 import (
 	"context"
+	"sync/atomic"
 
 	"rules_wasm_c/host/engine"
 )
@@ -9,20 +10,27 @@ import (
 // Pool runs a component for any number of goroutines; see engine.Pool.
 type Pool struct {
 	*engine.Pool
-	modes []Mode
+	modes   []Mode
+	getters atomic.Pointer[Instance] // the same for every instance, so they are read once
 }
 
 // NewPool compiles nothing until its first use. Modes name the component's rejections, by number.
-func NewPool(wasm []byte, modes []Mode) *Pool { return &Pool{engine.NewPool(wasm), modes} }
+func NewPool(wasm []byte, modes []Mode) *Pool { return &Pool{Pool: engine.NewPool(wasm), modes: modes} }
 
 // Use lends an instance for the length of a call.
 func (p *Pool) Use(ctx context.Context, use func(*Instance) error) error {
 	return p.Pool.Use(ctx, func(instance *engine.Instance) error {
-		component, err := attach(ctx, instance, p.modes)
-		if err != nil {
-			return err
+		if p.getters.Load() == nil {
+			first, err := attach(ctx, instance, p.modes)
+			if err != nil {
+				return err
+			}
+			first.Instance = nil
+			p.getters.Store(first)
 		}
-		return use(component)
+		component := *p.getters.Load()
+		component.Instance = instance
+		return use(&component)
 	})
 }
 

@@ -92,8 +92,8 @@ func (i *Instance) readGetters(ctx context.Context) (err error) {
 }
 
 func (i *Instance) has(name string, params []api.ValueType, result api.ValueType) bool {
-	function := i.ExportedFunction(name)
-	return function != nil && slices.Equal(function.Definition().ParamTypes(), params) &&
+	function, err := i.Function(name)
+	return err == nil && slices.Equal(function.Definition().ParamTypes(), params) &&
 		slices.Equal(function.Definition().ResultTypes(), []api.ValueType{result})
 }
 
@@ -121,40 +121,45 @@ func (i *Instance) Input(size int) ([]byte, error) {
 	if uint64(size) > uint64(i.InputCapacity) {
 		return nil, fmt.Errorf("the input is %d bytes, but the component takes at most %d", size, i.InputCapacity)
 	}
-	if i.IsClosed() {
-		return nil, errors.New("the instance is closed, or has trapped")
-	}
-	region, ok := i.Memory().Read(i.inputAddress, uint32(size))
-	if !ok {
-		return nil, errors.New("the component's input region lies outside its memory")
-	}
-	return region, nil
+	return i.View(i.inputAddress, size)
 }
 
 // Render runs the component once. The caller owns the result. The error is a
-// *Rejection, an *engine.Trap, or a misuse or a breach of the contract.
+// *Rejection, an *engine.Trap, the context's, or a misuse or a breach of the contract.
 func (i *Instance) Render(ctx context.Context, input []byte, uniforms Uniforms) ([]byte, error) {
 	region, err := i.Input(len(input))
 	if err != nil {
 		return nil, err
 	}
+	copy(region, input)
+	output, err := i.RenderInPlace(ctx, len(input), uniforms)
+	return bytes.Clone(output), err
+}
+
+// RenderInPlace renders what the caller has written to Input, and returns a view of
+// the output. The view is good until the instance is next used, or closed.
+func (i *Instance) RenderInPlace(ctx context.Context, inputSize int, uniforms Uniforms) ([]byte, error) {
+	if _, err := i.Input(inputSize); err != nil {
+		return nil, err
+	}
 	if err := i.setUniforms(ctx, uniforms); err != nil {
 		return nil, err
 	}
-	copy(region, input)
-	results, err := i.Call(ctx, "render", uint64(len(input)))
+	results, err := i.Call(ctx, "render", uint64(inputSize))
 	if err != nil {
+		// Even if it never began, its uniforms are set.
+		i.Close(ctx)
 		return nil, err
 	}
 	high, low := uint32(results[0]>>32), uint32(results[0])
 	if high>>31 != 0 {
-		return nil, i.rejection(low, len(input))
+		return nil, i.rejection(low, inputSize)
 	}
 	output, ok := i.Memory().Read(high, low)
 	if !ok || low > i.OutputCapacity {
 		return nil, fmt.Errorf("the component's output (%d bytes at %d) is past its capacity or its memory", low, high)
 	}
-	return bytes.Clone(output), nil
+	return output, nil
 }
 
 // setUniforms checks them all before it sets any, so that an error leaves none set for the next render.
@@ -162,17 +167,17 @@ func (i *Instance) setUniforms(ctx context.Context, uniforms Uniforms) error {
 	keys := slices.Sorted(maps.Keys(uniforms))
 	values := make([]uint64, len(keys))
 	for n, key := range keys {
-		setter := i.ExportedFunction("uniform_set_" + key)
-		if setter == nil || len(setter.Definition().ParamTypes()) != 1 {
+		setter, err := i.Function("uniform_set_" + key)
+		if err != nil || len(setter.Definition().ParamTypes()) != 1 {
 			return fmt.Errorf("the component has no uniform %q", key)
 		}
-		var err error
 		if values[n], err = engine.ParseValue(uniforms[key], setter.Definition().ParamTypes()[0]); err != nil {
 			return fmt.Errorf("uniform %s: %w", key, err)
 		}
 	}
 	for n, key := range keys {
 		if _, err := i.Call(ctx, "uniform_set_"+key, values[n]); err != nil {
+			i.Close(ctx)
 			return err
 		}
 	}

@@ -13,7 +13,7 @@ func declarationOf(m module) *Declaration {
 	declared := &Declaration{Memory: 65536, MaxSize: 400, Component: &Component{
 		Input:      &Port{Capacity: 100},
 		Output:     Port{Capacity: 200, ContentType: "a/b"},
-		Uniforms:   []Uniform{{"level", "i32"}},
+		Uniforms:   []Uniform{{Key: "level", Type: "i32"}},
 		Rejections: make([]Mode, 2),
 	}}
 	for _, function := range m.Functions {

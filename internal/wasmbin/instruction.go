@@ -7,15 +7,19 @@ type Opcode uint32
 
 // The opcodes that callers tell apart.
 const (
+	OpUnreachable  Opcode = 0x00
 	OpBlock        Opcode = 0x02
 	OpLoop         Opcode = 0x03
 	OpIf           Opcode = 0x04
 	OpEnd          Opcode = 0x0b
+	OpBr           Opcode = 0x0c
 	OpBrIf         Opcode = 0x0d
+	OpBrTable      Opcode = 0x0e
 	OpReturn       Opcode = 0x0f
 	OpCall         Opcode = 0x10
 	OpCallIndirect Opcode = 0x11
 	OpGlobalGet    Opcode = 0x23
+	OpGlobalSet    Opcode = 0x24
 	OpMemoryGrow   Opcode = 0x40
 	OpI32Const     Opcode = 0x41
 	OpMemoryCopy   Opcode = 0xfc<<16 | 10
@@ -60,9 +64,9 @@ func (r *reader) instruction() Instruction {
 		if r.s64() >= 0 {
 			in.Feature = "multivalue"
 		}
-	case op == 0x0c, op == OpBrIf, op == OpCall, op >= 0x20 && op <= 0x24, op == 0x3f, op == OpMemoryGrow:
+	case op == OpBr, op == OpBrIf, op == OpCall, op >= 0x20 && op <= 0x24, op == 0x3f, op == OpMemoryGrow:
 		in.Operand = r.u32()
-	case op == 0x0e:
+	case op == OpBrTable:
 		r.each(func() { r.u32() })
 		r.u32()
 	case op == OpCallIndirect:

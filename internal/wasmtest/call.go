@@ -79,7 +79,7 @@ func (r *Calls) Check(ctx context.Context, c *Case) (err error) {
 }
 
 // record is each imported function. It returns zeros.
-func (r *Calls) record(function api.FunctionDefinition, _ api.Memory, stack []uint64) {
+func (r *Calls) record(_ context.Context, _ *engine.Instance, function api.FunctionDefinition, stack []uint64) {
 	var arguments []string
 	for i, kind := range function.ParamTypes() {
 		arguments = append(arguments, engine.FormatValue(stack[i], kind))

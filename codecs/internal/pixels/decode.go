@@ -1,0 +1,58 @@
+package pixels
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"image/color"
+	"io"
+
+	"rules_wasm_c/host/qip"
+)
+
+// Decode gives a file to a decoder that takes at most capacity bytes. The image is an *image.NRGBA.
+func Decode(ctx context.Context, r io.Reader, decoder *qip.Pool, capacity int64, uniforms qip.Uniforms) (m image.Image, err error) {
+	// All of it first, so that a slow reader holds no instance.
+	file, err := io.ReadAll(io.LimitReader(r, capacity+1))
+	if err != nil {
+		return nil, err
+	}
+	if int64(len(file)) > capacity {
+		return nil, fmt.Errorf("the file is longer than the %d bytes that the decoder takes", capacity)
+	}
+	err = decoder.Use(ctx, func(instance *qip.Instance) error {
+		input, err := instance.Input(len(file))
+		if err != nil {
+			return err
+		}
+		copy(input, file)
+		bmp, err := instance.RenderInPlace(ctx, len(file), uniforms)
+		if err != nil {
+			return err
+		}
+		// A decoder writes 32 bits a pixel, from the top down.
+		width, height, offset := int64(le.Uint32(bmp[widthAt:])), -int64(int32(le.Uint32(bmp[heightAt:]))), int64(le.Uint32(bmp[pixelOffsetAt:]))
+		if height < 1 || width < 1 || width*height > (int64(len(bmp))-offset)/4 {
+			return fmt.Errorf("the decoder wrote %d bytes for %d x %d pixels", len(bmp), width, height)
+		}
+		picture := image.NewNRGBA(image.Rect(0, 0, int(width), int(height)))
+		swapRedAndBlue(picture.Pix, bmp[offset:])
+		m = picture
+		return nil
+	})
+	return m, err
+}
+
+// Config describes what Decode returns for a file of that size.
+func Config(format string, width, height uint32, err error) (image.Config, error) {
+	if err == io.EOF {
+		err = io.ErrUnexpectedEOF
+	}
+	if err != nil {
+		return image.Config{}, fmt.Errorf("cannot read the %s header: %w", format, err)
+	}
+	if int32(width) < 1 || int32(height) < 1 {
+		return image.Config{}, fmt.Errorf("this is no %s file, or its header is damaged", format)
+	}
+	return image.Config{ColorModel: color.NRGBAModel, Width: int(width), Height: int(height)}, nil
+}

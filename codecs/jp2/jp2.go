@@ -1,0 +1,36 @@
+// Package jp2 decodes JPEG 2000, as JP2 or a raw codestream, with OpenJPEG, run as WebAssembly.
+// Importing it registers the format with package image. It takes up to 100,000,000 pixels.
+package jp2
+
+import (
+	"context"
+	"image"
+	"io"
+
+	"rules_wasm_c/codecs/internal/pixels"
+	"rules_wasm_c/codecs/modules/jp2decoder"
+)
+
+const (
+	fileStart       = "\x00\x00\x00\x0cjP  \r\n\x87\n"
+	codestreamStart = "\xff\x4f\xff\x51"
+)
+
+func init() {
+	image.RegisterFormat("jp2", fileStart, Decode, DecodeConfig)
+	image.RegisterFormat("jp2", codestreamStart, Decode, DecodeConfig)
+}
+
+// Option is a setting of DecodeContext.
+type Option = jp2decoder.Option
+
+// WithReduce halves the size some times, as far as the file has resolutions.
+var WithReduce = jp2decoder.WithReduce
+
+// Decode returns an *image.NRGBA. The error for a bad file is a *qip.Rejection.
+func Decode(r io.Reader) (image.Image, error) { return DecodeContext(context.Background(), r) }
+
+// DecodeContext is Decode with options, and stops if the context ends.
+func DecodeContext(ctx context.Context, r io.Reader, options ...Option) (image.Image, error) {
+	return pixels.Decode(ctx, r, jp2decoder.Pool, jp2decoder.InputCapacity, jp2decoder.Uniforms(options...))
+}

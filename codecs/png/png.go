@@ -1,0 +1,36 @@
+// Package png decodes PNG with libpng, run as WebAssembly. It takes up to 100,000,000 pixels.
+package png
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"image"
+	"io"
+
+	"rules_wasm_c/codecs/internal/pixels"
+	"rules_wasm_c/codecs/modules/pngdecoder"
+)
+
+const signature = "\x89PNG\r\n\x1a\n"
+
+// Register lets image.Decode use this package. If the program imports image/png, that comes first.
+func Register() { image.RegisterFormat("png", signature, Decode, DecodeConfig) }
+
+// Decode returns an *image.NRGBA. The error for a bad file is a *qip.Rejection.
+func Decode(r io.Reader) (image.Image, error) { return DecodeContext(context.Background(), r) }
+
+// DecodeContext is Decode, and stops if the context ends.
+func DecodeContext(ctx context.Context, r io.Reader) (image.Image, error) {
+	return pixels.Decode(ctx, r, pngdecoder.Pool, pngdecoder.InputCapacity, nil)
+}
+
+// DecodeConfig reads only the header.
+func DecodeConfig(r io.Reader) (image.Config, error) {
+	header := make([]byte, 24)
+	_, err := io.ReadFull(r, header)
+	if !bytes.HasPrefix(header, []byte(signature+"\x00\x00\x00\x0dIHDR")) {
+		clear(header)
+	}
+	return pixels.Config("PNG", binary.BigEndian.Uint32(header[16:]), binary.BigEndian.Uint32(header[20:]), err)
+}

@@ -1,0 +1,59 @@
+// Package webp encodes and decodes WebP with libwebp, run as WebAssembly. Importing it registers the format with
+// package image. It takes up to 100,000,000 pixels, or 68,000,000 to encode losslessly, and writes up to 16383 a side.
+package webp
+
+import (
+	"context"
+	"image"
+	"io"
+
+	"rules_wasm_c/codecs/internal/pixels"
+	"rules_wasm_c/codecs/modules/webpdecoder"
+	"rules_wasm_c/codecs/modules/webplossless"
+	"rules_wasm_c/codecs/modules/webplossy"
+)
+
+func init() { image.RegisterFormat("webp", "RIFF????WEBP", Decode, DecodeConfig) }
+
+// The settings of Encode, and of EncodeLossless.
+type (
+	Option         = webplossy.Option
+	LosslessOption = webplossless.Option
+)
+
+// The options, which their own packages describe.
+var (
+	WithQuality   = webplossy.WithQuality
+	WithMethod    = webplossy.WithMethod
+	WithSharpYUV  = webplossy.WithSharpYuv
+	WithLowMemory = webplossy.WithLowMemory
+	WithLevel     = webplossless.WithLevel
+)
+
+// Encode writes lossy WebP, with lossless alpha.
+func Encode(w io.Writer, m image.Image, options ...Option) error {
+	return EncodeContext(context.Background(), w, m, options...)
+}
+
+// EncodeContext is Encode, and stops if the context ends.
+func EncodeContext(ctx context.Context, w io.Writer, m image.Image, options ...Option) error {
+	return pixels.Encode(ctx, w, m, webplossy.Pool, webplossy.Uniforms(options...))
+}
+
+// EncodeLossless writes lossless WebP, which keeps even the colours under zero alpha.
+func EncodeLossless(w io.Writer, m image.Image, options ...LosslessOption) error {
+	return EncodeLosslessContext(context.Background(), w, m, options...)
+}
+
+// EncodeLosslessContext is EncodeLossless, and stops if the context ends.
+func EncodeLosslessContext(ctx context.Context, w io.Writer, m image.Image, options ...LosslessOption) error {
+	return pixels.Encode(ctx, w, m, webplossless.Pool, webplossless.Uniforms(options...))
+}
+
+// Decode returns an *image.NRGBA. The error for a bad file or an animation is a *qip.Rejection.
+func Decode(r io.Reader) (image.Image, error) { return DecodeContext(context.Background(), r) }
+
+// DecodeContext is Decode, and stops if the context ends.
+func DecodeContext(ctx context.Context, r io.Reader) (image.Image, error) {
+	return pixels.Decode(ctx, r, webpdecoder.Pool, webpdecoder.InputCapacity, nil)
+}

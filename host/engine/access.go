@@ -1,0 +1,44 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrClosed is the use of an instance that has been closed, or has trapped.
+var ErrClosed = errors.New("the instance is closed, or has trapped")
+
+// Memory is checked access to an instance's memory. A range outside it is an error.
+type Memory interface {
+	// View returns a range of memory itself. It must not be used after the next call, or Close.
+	View(address uint32, size int) ([]byte, error)
+	// Read returns a copy of a range.
+	Read(address uint32, size int) ([]byte, error)
+	// Write copies bytes into memory, all or none.
+	Write(address uint32, data []byte) error
+}
+
+// View implements Memory.
+func (i *Instance) View(address uint32, size int) ([]byte, error) {
+	if i.IsClosed() {
+		return nil, ErrClosed
+	}
+	view, ok := i.Memory().Read(address, uint32(size))
+	if !ok || size < 0 || uint64(size) >= 1<<32 {
+		return nil, fmt.Errorf("%d bytes at %d lie outside the module's memory of %d", size, address, i.Memory().Size())
+	}
+	return view, nil
+}
+
+// Read implements Memory.
+func (i *Instance) Read(address uint32, size int) ([]byte, error) {
+	view, err := i.View(address, size)
+	return append([]byte(nil), view...), err
+}
+
+// Write implements Memory.
+func (i *Instance) Write(address uint32, data []byte) error {
+	view, err := i.View(address, len(data))
+	copy(view, data)
+	return err
+}

@@ -1,0 +1,221 @@
+package wasmbin
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+const (
+	// A yield comes after this many counted steps. As a signed LEB128 it is the mask below.
+	stepMask = "\xff\x1f" // 4095
+
+	// An innermost loop is repeated up to mostCopies times between counts, while that takes at
+	// most unrolledSize instructions. A short run of it then pays nothing, and a long one little.
+	mostCopies   = 4
+	unrolledSize = 240
+)
+
+// AddYields makes every loop and recursion count its steps, and now and then run
+// `memory.grow 0`, which changes nothing but makes an engine leave the compiled code.
+// After that it traps if the host has set the i32 global that is exported as stopName.
+func (m *Module) AddYields(stopName string) error {
+	callers, err := m.Callers()
+	if err != nil {
+		return err
+	}
+	if len(m.Memories) == 0 {
+		return errors.New("the module has no memory")
+	}
+	counter, stop := m.addGlobal(), m.addGlobal()
+	m.Exports = append(m.Exports, Export{stopName, KindGlobal, stop})
+	m.encodeExports()
+
+	recursive := cycleBreakers(callers)
+	for index := range m.Functions {
+		function := &m.Functions[index]
+		if function.Code == nil {
+			continue
+		}
+		w := yieldWriter{counter: counter, stop: stop}
+		steps, err := w.nest(function)
+		if err != nil {
+			return fmt.Errorf("%s: %w", m.FunctionName(uint32(index)), err)
+		}
+		if recursive[index] {
+			w.block(OpBlock, []byte{emptyBlock}, w.countOrYield)
+		}
+		w.write(0, steps)
+		function.Code = append(w.code, byte(OpEnd))
+	}
+	m.EncodeFunctions()
+	m.DropCustomSections(func(name string) bool { return name != "name" })
+	return nil
+}
+
+// cycleBreakers marks at least one function in each cycle of calls.
+func cycleBreakers(callers [][]Call) []bool {
+	marked, entered, left := make([]bool, len(callers)), make([]bool, len(callers)), make([]bool, len(callers))
+	var visit func(uint32)
+	visit = func(function uint32) {
+		if entered[function] {
+			marked[function] = marked[function] || !left[function]
+			return
+		}
+		entered[function] = true
+		for _, call := range callers[function] {
+			visit(call.From)
+		}
+		left[function] = true
+	}
+	for function := range callers {
+		visit(uint32(function))
+	}
+	return marked
+}
+
+// addGlobal defines a mutable i32 that starts at 0, and returns its index.
+func (m *Module) addGlobal() uint32 {
+	globals := reader{data: []byte{0}}
+	if index := slices.IndexFunc(m.Sections, func(s Section) bool { return s.ID == sectionGlobal }); index >= 0 {
+		globals.data = m.Sections[index].Data
+	}
+	count := globals.u32()
+	m.setSection(sectionGlobal, slices.Concat(appendU32(nil, count+1), globals.data[globals.pos:], []byte{byte(I32), 1, byte(OpI32Const), 0, byte(OpEnd)}))
+	m.Globals = append(m.Globals, Global{Mutable: true})
+	return uint32(len(m.Globals) - 1)
+}
+
+// step is an instruction. For a block, loop or if, it has all up to the matching end.
+type step struct {
+	op        Opcode
+	encoded   []byte
+	labels    []uint32 // that a branch names
+	inner     []step
+	size      int  // in instructions
+	hasRepeat bool // whether it is or holds a loop or a call
+}
+
+// yieldWriter writes a function again. A label is the depth of the block that it names.
+type yieldWriter struct {
+	counter, stop uint32
+	code          []byte
+	depth         uint32
+	labels        []uint32 // for each open block of the old code
+}
+
+func (w *yieldWriter) nest(f *Function) (steps []step, err error) {
+	open, start, done := []step{{}}, 0, false
+	walkErr := f.Walk(func(in Instruction) {
+		s := step{op: in.Op, encoded: f.Code[start:in.End], size: 1, hasRepeat: in.Op == OpLoop || in.Op == OpCall || in.Op == OpCallIndirect}
+		start = in.End
+		if in.Op >= OpBr && in.Op <= OpBrTable {
+			for operands := (reader{data: s.encoded[1:]}); operands.more(); {
+				s.labels = append(s.labels, operands.u32())
+			}
+			if in.Op == OpBrTable {
+				s.labels = s.labels[min(1, len(s.labels)):]
+			}
+		}
+		switch {
+		case done, slices.ContainsFunc(s.labels, func(label uint32) bool { return int(label) >= len(open) }),
+			(in.Op == OpGlobalGet || in.Op == OpGlobalSet) && in.Operand >= w.counter:
+			err = errors.New("its code is not valid")
+			return
+		case in.Op == OpLoop && in.Feature != "":
+			err = errors.New("it has a loop with several values")
+			return
+		case in.Op >= OpBlock && in.Op <= OpIf:
+			open = append(open, s)
+			return
+		case in.Op == OpEnd && len(open) == 1:
+			done = true
+			return
+		case in.Op == OpEnd:
+			s, open = open[len(open)-1], open[:len(open)-1]
+		}
+		parent := &open[len(open)-1]
+		parent.inner, parent.size, parent.hasRepeat = append(parent.inner, s), parent.size+s.size, parent.hasRepeat || s.hasRepeat
+	})
+	if !done {
+		err = errors.New("its code does not end")
+	}
+	return open[0].inner, errors.Join(walkErr, err)
+}
+
+func (w *yieldWriter) emit(op Opcode, operands ...uint32) {
+	w.code = append(w.code, byte(op))
+	for _, operand := range operands {
+		w.code = appendU32(w.code, operand)
+	}
+}
+
+func (w *yieldWriter) block(op Opcode, results []byte, content func(label uint32)) {
+	w.code = append(append(w.code, byte(op)), results...)
+	w.depth++
+	content(w.depth)
+	w.depth--
+	w.emit(OpEnd)
+}
+
+// write writes the content of a block of the old code, whose own label now is the one given.
+func (w *yieldWriter) write(label uint32, steps []step) {
+	w.labels = append(w.labels, label)
+	for _, s := range steps {
+		switch s.op {
+		case OpLoop:
+			w.loop(s)
+		case OpBlock, OpIf:
+			w.block(s.op, s.encoded[1:], func(label uint32) { w.write(label, s.inner) })
+		case OpBr, OpBrIf, OpBrTable:
+			if w.emit(s.op); s.op == OpBrTable {
+				w.code = appendU32(w.code, uint32(len(s.labels)-1))
+			}
+			for _, label := range s.labels {
+				w.code = appendU32(w.code, w.depth-w.labels[len(w.labels)-1-int(label)])
+			}
+		default:
+			w.code = append(w.code, s.encoded...)
+		}
+	}
+	w.labels = w.labels[:len(w.labels)-1]
+}
+
+// loop sends each branch to the loop's start on to the next copy of its body, and from the last to the count.
+func (w *yieldWriter) loop(s step) {
+	copies := 1
+	if !slices.ContainsFunc(s.inner, func(inner step) bool { return inner.hasRepeat }) {
+		copies = max(1, min(mostCopies, unrolledSize/s.size))
+	}
+	w.block(OpBlock, s.encoded[1:], func(exit uint32) {
+		w.block(OpLoop, []byte{emptyBlock}, func(again uint32) {
+			for range copies {
+				w.block(OpBlock, []byte{emptyBlock}, func(next uint32) {
+					w.write(next, s.inner)
+					w.emit(OpBr, w.depth-exit)
+				})
+			}
+			w.countOrYield(again)
+		})
+		w.emit(OpUnreachable)
+	})
+}
+
+// countOrYield ends with a branch to the label.
+func (w *yieldWriter) countOrYield(label uint32) {
+	const add, and, drop = 0x6a, 0x71, 0x1a
+	w.emit(OpGlobalGet, w.counter)
+	w.emit(OpI32Const, 1)
+	w.emit(add)
+	w.emit(OpGlobalSet, w.counter)
+	w.emit(OpGlobalGet, w.counter)
+	w.code = append(append(append(w.code, byte(OpI32Const)), stepMask...), and)
+	w.emit(OpBrIf, w.depth-label)
+
+	w.emit(OpI32Const, 0)
+	w.emit(OpMemoryGrow, 0)
+	w.emit(drop)
+	w.emit(OpGlobalGet, w.stop)
+	w.block(OpIf, []byte{emptyBlock}, func(uint32) { w.emit(OpUnreachable) })
+	w.emit(OpBr, w.depth-label)
+}

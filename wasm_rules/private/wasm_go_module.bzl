@@ -1,0 +1,59 @@
+"""Go packages as a module for the `go` command."""
+
+load(":bindgen.bzl", "BINDGEN_ATTRS")
+load(":helper.bzl", "label_text", "paths", "run_helper")
+
+_WAZERO = Label("@com_github_tetratelabs_wazero//:wazero").repo_name
+
+_PackagesInfo = provider(doc = "A Go package and all that it imports, apart from wazero.", fields = {"packages": "depset of struct(importpath, files)"})
+
+def _packages_impl(target, ctx):
+    if target.label.repo_name == _WAZERO:
+        return [_PackagesInfo(packages = depset())]
+    if ctx.rule.kind != "go_library" or ctx.rule.attr.embed:
+        fail("{} is no plain Go package. Name a wasm_go_library, or a go_library with no `embed`.".format(label_text(target.label)))
+    own = struct(importpath = ctx.rule.attr.importpath, files = tuple(ctx.rule.files.srcs + ctx.rule.files.embedsrcs))
+    return [_PackagesInfo(packages = depset([own], transitive = [dep[_PackagesInfo].packages for dep in ctx.rule.attr.deps]))]
+
+_packages = aspect(implementation = _packages_impl, attr_aspects = ["deps"])
+
+def _wasm_go_module_impl(ctx):
+    packages = depset(transitive = [dep[_PackagesInfo].packages for dep in ctx.attr.deps]).to_list()
+    folder = ctx.actions.declare_directory(ctx.label.name)
+    project = {"goMod": ctx.file._go_mod, "goSum": ctx.file._go_sum, "license": ctx.file._license}
+    run_helper(
+        ctx,
+        "go-module",
+        {key: file.path for key, file in project.items()} | {
+            "path": ctx.attr.path,
+            "packages": [{"importpath": package.importpath, "files": paths(package.files)} for package in packages],
+            "output": folder.path,
+        },
+        mnemonic = "WasmGoModule",
+        inputs = project.values() + [file for package in packages for file in package.files],
+        outputs = [folder],
+    )
+    return [DefaultInfo(files = depset([folder]))]
+
+_wasm_go_module = rule(
+    implementation = _wasm_go_module_impl,
+    attrs = {
+        "deps": attr.label_list(aspects = [_packages], allow_empty = False),
+        "path": attr.string(),
+        "_go_mod": attr.label(default = Label("//:go.mod"), allow_single_file = True),
+        "_go_sum": attr.label(default = Label("//:go.sum"), allow_single_file = True),
+        "_helper": BINDGEN_ATTRS["_helper"],
+        "_license": attr.label(default = Label("//:LICENSE"), allow_single_file = True),
+    },
+)
+
+def wasm_go_module(name, path, deps, **kwargs):
+    """Writes the folder `NAME`: a Go module with some packages and the host, which needs no Bazel.
+
+    Args:
+      name: the target's name.
+      path: the module's path. Packages under `rules_wasm_c/` move below it, and all others must lie there.
+      deps: `wasm_go_library` and `go_library` targets. Their only other dependency may be wazero.
+      **kwargs: the attributes of any target.
+    """
+    _wasm_go_module(name = name, path = path, deps = deps, **kwargs)
