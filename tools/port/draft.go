@@ -38,10 +38,11 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 		}
 		return build.FormatString(list)
 	},
-	"markdown": func(text string) string { return markdownSyntax.ReplaceAllString(text, `\$0`) },
-	"url":      strings.NewReplacer("|", "%7C", "<", "%3C", "`", "%60").Replace,
-	"join":     strings.Join,
-	"isAbs":    filepath.IsAbs,
+	"markdown":  func(text string) string { return markdownSyntax.ReplaceAllString(text, `\$0`) },
+	"url":       strings.NewReplacer("|", "%7C", "<", "%3C", "`", "%60").Replace,
+	"join":      strings.Join,
+	"hasPrefix": strings.HasPrefix,
+	"isAbs":     filepath.IsAbs,
 }).ParseFS(templateFiles, "templates/*.tmpl"))
 
 func quote(text string) string { return build.FormatString(&build.StringExpr{Value: text}) }
