@@ -15,7 +15,7 @@ _LIBC = {
     "exit": "atexit",
     "fenv": "*",
     "internal": "floatscan intscan libc shgetc syscall_ret",
-    "locale": "__lctrans c_locale duplocale freelocale langinfo localeconv newlocale setlocale strcoll strxfrm uselocale wcscoll wcsxfrm",
+    "locale": "__lctrans c_locale duplocale freelocale langinfo localeconv newlocale setlocale strcoll strtod_l strxfrm uselocale wcscoll wcsxfrm",
     "math": "*",
     "misc": "basename dirname ffs*",
     "multibyte": "*",
