@@ -131,13 +131,13 @@ filegroup(name = "two", srcs = ["a.c", "BUILD.bazel"])
 	test := func(cases, attributes string) string {
 		return `wasm_test(name = "m", module = ":c", cases = [` + cases + "], " + attributes + ")"
 	}
-	row := func(arguments string) string { return `wasm_case(name = "r", ` + arguments + ")," }
+	row := func(arguments string) string { return `wasm_case(name = "r", ` + arguments + ")" }
 	good := row(`text = ""`)
 	mistakes := map[string]mistake{}
 	for build, want := range map[string][]string{
 		test("", ""):                               {"`cases` is empty"},
 		test(`"a"`, ""):                            {"wasm_case did not make"},
-		test(good+good, ""):                        {"have one name", "Rename"},
+		test(good+", "+good, ""):                   {"have one name", "Rename"},
 		test(good, `checks = ["fuzz"]`):            {"`checks` has \"fuzz\"", "damage"},
 		test(row(`input = ":two", text = ""`), ""): {":two has 2 files"},
 		test(row(`call = "f", returns = [], same_instance = True`), ""):  {"follows no `call`"},

@@ -82,6 +82,7 @@ func TestTheExamplesAreAModuleOfTheirOwn(t *testing.T) {
 	large(t)
 	m := newModule(t, nil)
 	m.must(workspace.Copy(".", m.Dir))
+	m.Flags = append(m.Flags, "--sandbox_add_mount_pair="+m.Dir)
 	m.Dir = m.path("examples")
 	mentions(t, m.passes("test", "//..."), "//sqlite:sqlite_test", "//words:words_test", "//zstd:zstd_test")
 }

@@ -85,6 +85,7 @@ func TestAnotherToolchainByPinFolderAndArchive(t *testing.T) {
 	m.shell(`mkdir -p "$2/lib/clang/21"; cp -RL "$1"_{llvm,binaryen}/{bin,lib} "$2" 2>/dev/null || true; mv "$2/bin/clang" "$2/bin/clang-21"
 		cp -RL "$1"_llvm/include "$2/lib/clang/21"; tar -C "$2/.." -cf "$2.tar" "my tools"`,
 		strings.TrimSpace(string(base))+"/external/rules_wasm_c++wasm_c+wasm_c", tools)
+	m.Flags = append(m.Flags, "--sandbox_add_mount_pair="+tools)
 	location, digest := m.archive(tools + ".tar")
 	for _, origin := range []string{fmt.Sprintf("path = %q", tools), fmt.Sprintf(`urls = [%q], sha256 = "%x", strip_prefix = "my tools"`, location, digest)} {
 		m.must(os.Remove(m.path("bazel-bin/m.wasm")))
