@@ -41,7 +41,7 @@ def _to_wasm_impl(settings, attr):
         features.append("wasm_cxx")
     return _FIXED | {
         _FEATURES: features,
-        _MODE: "dbg" if settings[_DEV] or settings[_MODE] == "dbg" else "opt",
+        _MODE: "dbg" if settings[_DEV] or str(settings[_MODE]) == "dbg" else "opt",
     }
 
 # For rules that have CODE_ATTRS.
