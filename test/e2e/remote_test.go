@@ -32,7 +32,7 @@ wasm_test(name = "wrong", module = PNG, cases = [wasm_case(name = "c", input = "
 wasm_module(name = "small", srcs = ["small.c"], exports = ["f"], libs = [ARENA], memory = "1MiB")
 
 genrule(name = "where", outs = ["where.c"], cmd = """
-    echo "const char* f(void) { return \\"$$(/usr/bin/env pwd)\\"; }" >$@
+    echo "const char* f(void) { return \\"built in $$(/usr/bin/env pwd)\\"; }" >$@
     touch $${TMPDIR:-.}/stray""")
 wasm_module(name = "leaky", srcs = [":where"], exports = ["f"])
 `

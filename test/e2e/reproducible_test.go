@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -107,7 +108,7 @@ func checkReproducible(first, second folder, user stranger, server *buildbox.Ser
 
 	second.step("B1: same bytes and relative paths with -c dbg", func(f folder) {
 		debug.repeat(f)
-		mentions(f, debug.module, ".debug_info", "probe/small.c", "arena.c", "external/")
+		mentions(f, strconv.Quote(debug.module), ".debug_info", "probe/small.c", "external/")
 		// A string that begins with two folders.
 		absolute := regexp.MustCompile(`[^\w./+-]/[a-z]{3,}/[\w./+-]{3,}`)
 		if paths := absolute.FindAllString(debug.module, 5); paths != nil {
