@@ -4,7 +4,7 @@ WasmModuleInfo = provider(
     doc = "A finished module.",
     fields = {
         "declaration": "struct: what the target states; see internal/policy/declaration.go",
-        "licenses": "File: the licences of all that it links",
+        "notices": "File: the licences of all that it links",
         "named": "File: the same code with a name section",
         "wasm": "File: the module to ship",
     },

@@ -9,7 +9,7 @@ def _go_sources_impl(ctx):
     module = module_info(ctx.attr.module)
     source, wasm, licenses = [ctx.actions.declare_file(ctx.label.name + "/" + name) for name in ("module.go", "module.wasm", "LICENSES.txt")]
     ctx.actions.symlink(output = wasm, target_file = module.wasm)
-    ctx.actions.symlink(output = licenses, target_file = module.licenses)
+    ctx.actions.symlink(output = licenses, target_file = module.notices)
     run_bindgen(ctx, "go", {"package": ctx.attr.package, "embedded": wasm.basename, "output": source.path}, mnemonic = "WasmGoLibrary", outputs = [source])
     return [DefaultInfo(files = depset([source])), OutputGroupInfo(embedded = depset([wasm, licenses]))]
 

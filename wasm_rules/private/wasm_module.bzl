@@ -95,7 +95,7 @@ def _build(ctx):
 
     return (
         [wasm, ctx.outputs.licenses_file],
-        WasmModuleInfo(wasm = wasm, named = named, licenses = ctx.outputs.licenses_file, declaration = declaration),
+        WasmModuleInfo(wasm = wasm, named = named, notices = ctx.outputs.licenses_file, declaration = declaration),
         OutputGroupInfo(_validation = depset(checks), named = depset([named])),
     )
 

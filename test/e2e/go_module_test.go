@@ -1,0 +1,39 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"regexp"
+	"testing"
+
+	"rules_wasm_c/test/workspace"
+)
+
+func TestTheGoPagesProgramBuildsWithNoBazel(t *testing.T) {
+	s := newScratch(t, "", nil)
+	s.passes("build", "//codecs:go_module")
+	program := regexp.MustCompile("(?s)```go\n(.*? // (.*?)\n}\n)```").FindStringSubmatch(s.read("../docs/go.md"))
+	user := folder{t, workspace.New(t.TempDir())}
+	user.writeAll(files{"main.go": program[1], "want": program[2] + "\n"})
+	user.shell(`cp -RL --no-preserve=mode "$1" codecs; (cd codecs; go mod verify; go vet ./...; GOOS=windows go build ./...)
+		go mod init app; go mod edit -replace=example.com/codecs=./codecs; go mod tidy
+		CGO_ENABLED=0 go build; ./app | diff want -
+		grep -aq image/webp app; test "$(grep -ac image/jp2 app)" = 0`, s.path("../bazel-bin/codecs/go_module"))
+}
+
+func TestAMistakeInAGoTargetNamesItsFix(t *testing.T) {
+	const load = `load("@rules_wasm_c//wasm_rules:defs.bzl", "wasm_go_library", "wasm_go_module")
+wasm_module(name = "w", srcs = ["a.c"], exports = ["f"])
+`
+	library := func(name, importpath string) string {
+		return load + `wasm_go_library(name = "` + name + `", module = ":w", importpath = "` + importpath + "\")\n"
+	}
+	sources := files{"a.c": plain}
+	checkMistakes(t, map[string]mistake{
+		"package name": {library("m", "a/my-module"), sources, []string{`ends in "my-module"`, "letters, digits"}},
+		"vector":       {library("m", "a/b"), files{"a.c": "typedef int v __attribute__((vector_size(16))); v f(v a) { return a; }"}, []string{"f passes a vector", "pointer"}},
+		"module path":  {library("l", "a/b") + `wasm_go_module(name = "m", path = "a b", deps = [":l"])`, sources, []string{"no Go module path"}},
+		"outside":      {library("l", "a/b") + `wasm_go_module(name = "m", path = "c", deps = [":l"])`, sources, []string{"a/b lies outside the module c"}},
+		"no package":   {load + `wasm_go_module(name = "m", path = "c", deps = [":w"])`, sources, []string{":w is no plain Go package"}},
+	})
+}
