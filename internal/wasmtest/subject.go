@@ -26,6 +26,15 @@ type Target struct {
 	TimeLimit int `json:"time_limit"`
 }
 
+// Job is a module, and what one test asks of it.
+type Job struct {
+	Target
+	Policy bool
+	Oracle runspec.File
+	Cases  []Case
+	Checks []string
+}
+
 // Subject is a module that is loaded for testing.
 type Subject struct {
 	*engine.Module

@@ -101,7 +101,7 @@ func TestAUsersOwnSysroot(t *testing.T) {
 	sysroot, err := workspace.Tool("wasi_libc")
 	m := newModule(t, files{
 		"BUILD.bazel": prelude + module("libs = [C]") + fmt.Sprintf(versionTest, 2),
-		"a.c":         "#include <stdio.h>\n#include <wasi/libc.h>\nint f(int n) { return __wasi__ + snprintf(0, 0, \"%d\", n); }",
+		"a.c":         "#include <stdlib.h>\n#include <wasi/libc.h>\nint f(int n) { return __wasi__ + atoi(\"21\" + n); }",
 	})
 	m.must(err)
 	m.addExamples("@rules_wasm_c", "wc", "words")

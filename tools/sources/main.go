@@ -1,4 +1,4 @@
-// Command sources is the `.check` and `.update` targets of wasm_sources.
+// Command sources is the `.check` target of wasm_sources.
 package main
 
 import (
@@ -6,21 +6,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/bazelbuild/buildtools/build"
-
-	"rules_wasm_c/internal/buildfile"
-	"rules_wasm_c/internal/jsonfile"
 	"rules_wasm_c/internal/runspec"
-	"rules_wasm_c/tools/internal/selection"
+	"rules_wasm_c/tools/sources/check"
 )
-
-type spec struct {
-	Label    string
-	Roots    []string
-	Selected []string
-	Symbols  []runspec.File
-	Update   bool
-}
 
 func main() {
 	if err := run(); err != nil {
@@ -30,35 +18,13 @@ func main() {
 }
 
 func run() error {
-	target, err := runspec.Read[spec]()
+	target, err := runspec.Read[check.Spec]()
 	if err != nil {
 		return err
 	}
-	var library []selection.File
-	for _, symbols := range target.Symbols {
-		path, err := symbols.Path()
-		if err != nil {
-			return err
-		}
-		file, err := jsonfile.Read[selection.File](path)
-		if err != nil {
-			return err
-		}
-		library = append(library, *file)
+	report, err := target.Follow()
+	if err != nil || len(report.Problems) == 0 {
+		return err
 	}
-
-	report := selection.Follow(library, target.Selected, target.Roots)
-	fmt.Print(report.Summary())
-	problems := strings.Join(report.Problems, "\n")
-	switch {
-	case report.Incomplete:
-		return fmt.Errorf("%s:\n%s", target.Label, problems)
-	case len(report.Problems) == 0:
-		return nil
-	case !target.Update:
-		return fmt.Errorf("%[1]s:\n%[2]s\nTo rewrite `srcs`: bazel run %[1]s.update", target.Label, problems)
-	}
-	return buildfile.Edit(os.Getenv("BUILD_WORKSPACE_DIRECTORY"), target.Label, func(rule *build.Rule) error {
-		return buildfile.SetList(rule, "srcs", report.Needed)
-	})
+	return fmt.Errorf("%[1]s:\n%[2]s\nTo rewrite `srcs`: bazel run %[1]s.update", target.Label, strings.Join(report.Problems, "\n"))
 }

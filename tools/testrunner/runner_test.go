@@ -2,7 +2,6 @@
 package testrunner
 
 import (
-	"os"
 	"testing"
 
 	"rules_wasm_c/internal/policy"
@@ -12,15 +11,8 @@ import (
 
 type spec struct {
 	Label   string
-	Update  bool
 	LeftOut []string `json:"left_out"`
-	Modules []struct {
-		wasmtest.Target
-		Policy bool
-		Oracle runspec.File
-		Cases  []wasmtest.Case
-		Checks []string
-	}
+	Modules []wasmtest.Job
 }
 
 func TestWasm(t *testing.T) {
@@ -40,10 +32,6 @@ func TestWasm(t *testing.T) {
 			must(t, err)
 			defer subject.Close(t.Context())
 
-			if test.Update {
-				must(t, wasmtest.Update(t.Context(), os.Getenv("BUILD_WORKSPACE_DIRECTORY"), test.Label, subject, module.Cases))
-				return
-			}
 			calls := wasmtest.Calls{Subject: subject}
 			for _, c := range module.Cases {
 				t.Run(c.Name, func(t *testing.T) {

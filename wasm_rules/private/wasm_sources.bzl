@@ -56,12 +56,10 @@ _symbols = rule(
 )
 
 def _follow_impl(ctx):
-    return go_runner(ctx, ctx.attr.symbols[_SymbolsInfo].spec | {"update": ctx.attr.update}, files = ctx.files.symbols)
+    return go_runner(ctx, ctx.attr.symbols[_SymbolsInfo].spec, files = ctx.files.symbols)
 
-_FOLLOW_ATTRS = runner_attr("//tools/sources") | {"symbols": attr.label(), "update": attr.bool()}
-
-_wasm_sources_test = rule(implementation = _follow_impl, attrs = _FOLLOW_ATTRS, test = True)
-_wasm_sources_update = rule(implementation = _follow_impl, attrs = _FOLLOW_ATTRS, executable = True)
+_wasm_sources_test = rule(implementation = _follow_impl, attrs = runner_attr("//tools/sources") | {"symbols": attr.label()}, test = True)
+_wasm_sources_update = rule(implementation = _follow_impl, attrs = runner_attr("//tools/updater") | {"symbols": attr.label()}, executable = True)
 
 def wasm_sources(
         name,
@@ -129,4 +127,4 @@ def wasm_sources(
     )
     _symbols(name = name + ".symbols", selection = name, library = library, roots = roots, **inner)
     _wasm_sources_test(name = name + ".check", symbols = name + ".symbols", size = "small", tags = tags)
-    _wasm_sources_update(name = name + ".update", symbols = name + ".symbols", update = True, **inner)
+    _wasm_sources_update(name = name + ".update", symbols = name + ".symbols", **inner)

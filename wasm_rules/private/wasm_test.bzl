@@ -1,7 +1,7 @@
 """Output tests in wazero."""
 
 load("@bazel_skylib//lib:paths.bzl", "paths")
-load(":go_runner.bzl", "go_runner", "runfile")
+load(":go_runner.bzl", "go_runner", "runfile", "runner_attr")
 load(":helper.bzl", "label_text")
 load(":testing.bzl", "TEST_RUNNER_ATTR", "describe_module", "single_file")
 
@@ -35,12 +35,12 @@ def _run_cases_impl(ctx):
         module["oracle"] = runfile(ctx, ctx.executable.oracle)
     return go_runner(
         ctx,
-        {"label": label_text(ctx.label).removesuffix(".update"), "update": ctx.attr.update, "modules": [module]},
+        {"label": label_text(ctx.label).removesuffix(".update"), "modules": [module]},
         files = files + by_label.values(),
         programs = [ctx.attr.oracle] if ctx.attr.oracle else [],
     )
 
-_ATTRS = TEST_RUNNER_ATTR | {
+_ATTRS = {
     "cases": attr.string(),
     "checks": attr.string_list(),
     "files": attr.string_keyed_label_dict(allow_files = True),
@@ -50,8 +50,8 @@ _ATTRS = TEST_RUNNER_ATTR | {
     "update": attr.bool(),
 }
 
-_wasm_test = rule(implementation = _run_cases_impl, attrs = _ATTRS, test = True)
-_wasm_test_update = rule(implementation = _run_cases_impl, attrs = _ATTRS, executable = True)
+_wasm_test = rule(implementation = _run_cases_impl, attrs = _ATTRS | TEST_RUNNER_ATTR, test = True)
+_wasm_test_update = rule(implementation = _run_cases_impl, attrs = _ATTRS | runner_attr("//tools/updater"), executable = True)
 
 def wasm_test(name, module, cases, checks = [], time_limit = None, **kwargs):
     """Runs a module in wazero. `bazel run NAME.update` rewrites its golden files and digests.

@@ -37,7 +37,11 @@ def unpack_conda_packages(ctx, *, packages, output):
         # A .conda file is a zip of two tar files.
         ctx.rename(archive, archive + ".zip")
         ctx.extract(archive + ".zip", output = _SCRATCH)
-        ctx.extract("{}/pkg-{}.tar.zst".format(_SCRATCH, stem), output = output)
+        ctx.extract("{}/info-{}.tar.zst".format(_SCRATCH, stem), output = _SCRATCH + "/" + stem)
+
+        # Bazel refuses an empty archive, which a package that only names others has.
+        if json.decode(ctx.read("{}/{}/info/paths.json".format(_SCRATCH, stem)))["paths"]:
+            ctx.extract("{}/pkg-{}.tar.zst".format(_SCRATCH, stem), output = output)
     ctx.delete(_SCRATCH)
 
 def solve_conda_packages(ctx, specs):

@@ -1,4 +1,4 @@
-package wasmtest
+package main
 
 import (
 	"context"
@@ -8,12 +8,18 @@ import (
 	"github.com/bazelbuild/buildtools/build"
 
 	"rules_wasm_c/internal/buildfile"
+	"rules_wasm_c/internal/wasmtest"
 )
 
-// Update rewrites the golden files and digests of a wasm_test. If any case fails to render, it writes nothing.
-func Update(ctx context.Context, workspace, label string, subject *Subject, cases []Case) error {
+// updateCases rewrites the golden files and digests of a wasm_test. If any case fails to render, it writes nothing.
+func updateCases(ctx context.Context, workspace, label string, module wasmtest.Job) error {
+	subject, err := module.Load(ctx)
+	if err != nil {
+		return err
+	}
+	defer subject.Close(ctx)
 	goldens, digests := map[string][]byte{}, map[string]string{}
-	for _, c := range cases {
+	for _, c := range module.Cases {
 		if c.GoldenPath == "" && c.SHA256 == nil {
 			continue
 		}
@@ -27,8 +33,8 @@ func Update(ctx context.Context, workspace, label string, subject *Subject, case
 		if c.GoldenPath != "" {
 			goldens[c.GoldenPath] = got.Output
 		}
-		if c.SHA256 != nil && *c.SHA256 != Digest(got.Output) {
-			digests[c.Name] = Digest(got.Output)
+		if c.SHA256 != nil && *c.SHA256 != wasmtest.Digest(got.Output) {
+			digests[c.Name] = wasmtest.Digest(got.Output)
 		}
 	}
 
