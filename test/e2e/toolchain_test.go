@@ -82,8 +82,8 @@ func TestAnotherToolchainByPinFolderAndArchive(t *testing.T) {
 	base, err := m.Command("info", "output_base").Output()
 	m.must(err)
 	tools := filepath.Join(t.TempDir(), "my tools")
-	m.shell(`mkdir -p "$2/lib/clang/21"; cp -RL "$1"_{llvm,binaryen}/{bin,lib} "$2" 2>/dev/null || true; mv "$2/bin/clang" "$2/bin/clang-21"
-		cp -RL "$1"_llvm/include "$2/lib/clang/21"; tar -C "$2/.." -cf "$2.tar" "my tools"`,
+	m.shell(`mkdir -p "$2/lib/clang/21"; cp -R "$1"_llvm/{bin,lib} "$2"; cp -Rf "$1"_binaryen/{bin,lib} "$2"; mv "$2/bin/clang" "$2/bin/clang-21"
+		cp -R "$1"_llvm/include "$2/lib/clang/21"; tar -C "$2/.." -cf "$2.tar" "my tools"`,
 		strings.TrimSpace(string(base))+"/external/rules_wasm_c++wasm_c+wasm_c", tools)
 	m.Flags = append(m.Flags, "--sandbox_add_mount_pair="+tools)
 	location, digest := m.archive(tools + ".tar")
