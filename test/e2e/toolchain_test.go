@@ -101,10 +101,12 @@ func TestAUsersOwnSysroot(t *testing.T) {
 	sysroot, err := workspace.Tool("wasi_libc")
 	m := newModule(t, files{
 		"BUILD.bazel": prelude + module("libs = [C]") + fmt.Sprintf(versionTest, 2),
-		"a.c":         "#include <stdlib.h>\n#include <wasi/libc.h>\nint f(int n) { return __wasi__ + atoi(\"21\" + n); }",
+		"a.c":         "#include <stdlib.h>\n#include <wasi/libc.h>\nint f(int n) { return __wasi__ + atoi(&\"21\"[n]); }",
 	})
 	m.must(err)
 	m.addExamples("@rules_wasm_c", "wc", "words")
+	// That libc++ prints a message before it aborts.
+	m.write("words/BUILD.bazel", strings.Replace(m.read("words/BUILD.bazel"), "libs = [", `libs = ["@rules_wasm_c//wasm_rules/libs:wasi",`, 1))
 	m.choose(fmt.Sprintf("wasm_c.sysroot(path = %q)", sysroot+"/usr"))
 	mentions(t, m.passes("test", "//..."), "3 tests pass")
 }
