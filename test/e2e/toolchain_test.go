@@ -82,9 +82,10 @@ func TestAnotherToolchainByPinFolderAndArchive(t *testing.T) {
 	base, err := m.Command("info", "output_base").Output()
 	m.must(err)
 	tools := filepath.Join(t.TempDir(), "my tools")
-	m.shell(`mkdir -p "$2/lib/clang/21"; cp -RL "$1"_{llvm,binaryen}/{bin,lib} "$2" 2>/dev/null || true; mv "$2/bin/clang" "$2/bin/clang-21"
-		cp -RL "$1"_llvm/include "$2/lib/clang/21"; tar -C "$2/.." -cf "$2.tar" "my tools"`,
+	m.shell(`mkdir -p "$2/lib/clang/21"; cp -R "$1"_llvm/{bin,lib} "$2"; cp -Rf "$1"_binaryen/{bin,lib} "$2"; mv "$2/bin/clang" "$2/bin/clang-21"
+		cp -R "$1"_llvm/include "$2/lib/clang/21"; tar -C "$2/.." -cf "$2.tar" "my tools"`,
 		strings.TrimSpace(string(base))+"/external/rules_wasm_c++wasm_c+wasm_c", tools)
+	m.Flags = append(m.Flags, "--sandbox_add_mount_pair="+tools)
 	location, digest := m.archive(tools + ".tar")
 	for _, origin := range []string{fmt.Sprintf("path = %q", tools), fmt.Sprintf(`urls = [%q], sha256 = "%x", strip_prefix = "my tools"`, location, digest)} {
 		m.must(os.Remove(m.path("bazel-bin/m.wasm")))
@@ -100,10 +101,12 @@ func TestAUsersOwnSysroot(t *testing.T) {
 	sysroot, err := workspace.Tool("wasi_libc")
 	m := newModule(t, files{
 		"BUILD.bazel": prelude + module("libs = [C]") + fmt.Sprintf(versionTest, 2),
-		"a.c":         "#include <stdio.h>\n#include <wasi/libc.h>\nint f(int n) { return __wasi__ + snprintf(0, 0, \"%d\", n); }",
+		"a.c":         "#include <stdlib.h>\n#include <wasi/libc.h>\nint f(int n) { return __wasi__ + atoi(&\"21\"[n]); }",
 	})
 	m.must(err)
 	m.addExamples("@rules_wasm_c", "wc", "words")
+	// That libc++ prints a message before it aborts.
+	m.write("words/BUILD.bazel", strings.Replace(m.read("words/BUILD.bazel"), "libs = [", `libs = ["@rules_wasm_c//wasm_rules/libs:wasi",`, 1))
 	m.choose(fmt.Sprintf("wasm_c.sysroot(path = %q)", sysroot+"/usr"))
 	mentions(t, m.passes("test", "//..."), "3 tests pass")
 }

@@ -45,6 +45,7 @@ test("the demo", async (t) => {
     assert.match(await page.innerText("#result-card"), /WebP\s+[\d.]+ kB −\d+%\s+encoded in [\d.]+ m?s · decoded in [\d.]+ m?s/);
     assert.match(await page.workers()[0].evaluate(() => fetch("data:,").then(() => "allowed", String)), /Failed to fetch/);
     assert.deepEqual(await page.evaluate(() => performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".wasm"))), []);
+    await page.locator("[name=quality]").blur();
     if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
   });
 

@@ -4,6 +4,7 @@ package main
 
 import (
 	"rules_wasm_c/tools/bindgen/golang"
+	"rules_wasm_c/tools/bindgen/gomodule"
 	"rules_wasm_c/tools/bindgen/javascript"
 	"rules_wasm_c/tools/internal/verbs"
 )
@@ -11,6 +12,7 @@ import (
 func main() {
 	verbs.Main(map[string]verbs.Verb{
 		"go":         verbs.Of(golang.Write),
+		"go-module":  verbs.Of(gomodule.Write),
 		"javascript": verbs.Of(javascript.Write),
 	})
 }
