@@ -14,7 +14,7 @@ const PIXELS = 144;
 const fieldsOf = (/** @type {ArrayBufferView} */ bytes) => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
 /**
- * Copies pixels, and swaps red with blue on the way. That is far quicker than the encoders' reading of RGBA masks.
+ * Copies pixels, and swaps red with blue on the way. That is quicker than the encoders' reading of RGBA masks.
  * @param {DataView} from
  * @param {DataView} to
  * @param {number} size In bytes.

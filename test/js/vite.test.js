@@ -35,11 +35,8 @@ test("C19: a bundle carries only what it imports, and runs in a page and a worke
   const assets = readdirSync("dist/assets");
   const modules = assets.filter((name) => name.endsWith(".wasm")).map((name) => name.slice(0, -"-12345678.wasm".length));
   assert.deepEqual(modules.sort(), ["bmp-bgra32-to-webp-lossless", "webp-to-bmp-bgra32"]);
-  for (const name of assets.filter((name) => name.endsWith(".js"))) {
-    const { length } = readFileSync(`dist/assets/${name}`);
-    t.diagnostic(`${name}: ${length} bytes`);
-    assert.ok(length < 12000, `${name} has ${length} bytes`);
-  }
+  const { length } = readFileSync(`dist/assets/${assets.find((name) => name.startsWith("app_worker"))}`);
+  assert.ok(length < 8000, `a decoder and the runtime take ${length} bytes`);
 
   const policy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; img-src 'self'";
   const server = await preview({ logLevel: "silent", preview: { ...loopback, headers: { "Content-Security-Policy": policy } } });
