@@ -97,6 +97,11 @@ func (m *Module) InstantiateWith(ctx context.Context, host Host) (_ *Instance, e
 
 // Close frees the instance's memory.
 func (i *Instance) Close(ctx context.Context) error {
+	if len(i.calling) > 0 {
+		// An import asks, and the call that runs in this memory will close it.
+		i.failure = cmp.Or(i.failure, ErrClosed)
+		return nil
+	}
 	if i.memory != nil {
 		defer i.memory.Close(ctx)
 	}

@@ -9,16 +9,44 @@ import (
 	"rules_wasm_c/test/workspace"
 )
 
+// C16: 32 goroutines start cold, and each gets the serial result. Others are cancelled between those.
+const concurrentTest = `package main
+
+import ("bytes"; "context"; "image"; "io"; "sync"; "testing"; "time"; "example.com/codecs/codecs/jpeg")
+
+func encode(t *testing.T, i int) []byte {
+	m := image.NewGray(image.Rect(0, 0, 40+i, 30))
+	for at := range m.Pix { m.Pix[at] = byte(at * at) }
+	var file bytes.Buffer
+	if err := jpeg.Encode(&file, m, jpeg.WithQuality(uint32(50+i))); err != nil { t.Error(err) }
+	return file.Bytes()
+}
+
+func TestCold(t *testing.T) {
+	var files [32][]byte
+	var users sync.WaitGroup
+	for i := range files { users.Go(func() { files[i] = encode(t, i) }) }
+	users.Wait()
+	for i, file := range files {
+		if !bytes.Equal(file, encode(t, i)) { t.Errorf("job %d differs", i) }
+		ctx, cancel := context.WithTimeout(t.Context(), time.Duration(i)*time.Millisecond/4)
+		jpeg.EncodeContext(ctx, io.Discard, image.NewGray(image.Rect(0, 0, 200, 200)))
+		cancel()
+	}
+}
+`
+
 func TestTheGoPagesProgramBuildsWithNoBazel(t *testing.T) {
 	s := newScratch(t, "", nil)
 	s.passes("build", "//codecs:go_module")
 	program := regexp.MustCompile("(?s)```go\n(.*? // (.*?)\n}\n)```").FindStringSubmatch(s.read("../docs/go.md"))
 	user := folder{t, workspace.New(t.TempDir())}
-	user.writeAll(files{"main.go": program[1], "want": program[2] + "\n"})
+	user.writeAll(files{"main.go": program[1], "cold_test.go": concurrentTest, "want": program[2] + "\n"})
 	user.shell(`cp -RL --no-preserve=mode "$1" codecs; (cd codecs; go mod verify; go vet ./...; GOOS=windows go build ./...)
 		go mod init app; go mod edit -replace=example.com/codecs=./codecs; go mod tidy
 		CGO_ENABLED=0 go build; ./app | diff want -
-		grep -aq image/webp app; test "$(grep -ac image/jp2 app)" = 0`, s.path("../bazel-bin/codecs/go_module"))
+		grep -aq image/webp app; test "$(grep -ac image/jp2 app)" = 0
+		go test -race .`, s.path("../bazel-bin/codecs/go_module"))
 }
 
 func TestAMistakeInAGoTargetNamesItsFix(t *testing.T) {

@@ -65,6 +65,13 @@ func TestAnImportThatFailsOrIsMissingIsATrap(t *testing.T) {
 	}
 }
 
+func TestAnImportMayCloseItsCaller(t *testing.T) {
+	instance := fixture.Must(typed.New(t.Context(), typed.Imports{EnvNote: func(_ context.Context, caller *typed.Instance, _, _ uint32) error { return caller.Close() }}))
+	if err := instance.Greet(t.Context()); !errors.Is(err, engine.ErrClosed) {
+		t.Error(err)
+	}
+}
+
 func TestAModuleWithNoImportsAndACommand(t *testing.T) {
 	instance := fixture.Must(add.New(t.Context()))
 	defer instance.Close()

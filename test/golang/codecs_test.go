@@ -13,7 +13,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -48,26 +47,6 @@ func encoded(encode func(io.Writer) error) []byte {
 
 func lossless(m image.Image) []byte {
 	return encoded(func(w io.Writer) error { return webp.EncodeLossless(w, m, webp.WithLevel(0)) })
-}
-
-// C16. No test before it uses the JPEG encoder.
-func TestAColdStartFromManyGoroutines(t *testing.T) {
-	files := make([][]byte, 32)
-	encode := func(i int) []byte {
-		return encoded(func(w io.Writer) error {
-			return jpeg.Encode(w, pictures.Scene(40+i, 30), jpeg.WithQuality(uint32(50+i)))
-		})
-	}
-	var users sync.WaitGroup
-	for i := range files {
-		users.Go(func() { files[i] = encode(i) })
-	}
-	users.Wait()
-	for i, file := range files {
-		if !bytes.Equal(file, encode(i)) {
-			t.Errorf("job %d differs from the serial one", i)
-		}
-	}
 }
 
 // samples has a file of each kind, by a name with its extension.

@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"image"
+	"image/color"
 	_ "image/jpeg"
 	_ "image/png"
 	"log"
@@ -24,6 +25,9 @@ var (
 	photo  = flag.String("photo", "", "a PNG or JPEG `file`; by default, a generated 12 MP scene")
 	rounds = flag.Int("rounds", 5, "timed runs of each contender, after one to warm up")
 	only   = flag.String("only", "", "run the jobs whose names match this `pattern`")
+	icon   = flag.Bool("icon", false, "scale the picture down to 64 x 64")
+
+	interfaces = flag.Bool("interfaces", false, "time each interface instead; //tools/bench:interfaces sets this")
 )
 
 func main() {
@@ -46,16 +50,33 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%d x %d pixels. Median milliseconds of %d rounds; ratios are above 1 where we are faster.\n\n", picture.Rect.Dx(), picture.Rect.Dy(), *rounds)
-	fmt.Println("| Job | Node | Peer in Node | Against peer (range) | wazero | Variant over ours, in wazero | Native |\n| --- | --- | --- | --- | --- | --- | --- |")
+	if *icon {
+		whole := picture
+		picture = pictures.Paint(64, 64, func(x, y int) color.NRGBA { return whole.NRGBAAt(x*whole.Rect.Dx()/64, y*whole.Rect.Dy()/64) })
+	}
+	header, row := raceHeader, race
+	if *interfaces {
+		header, row = interfacesHeader, timeInterfaces
+	}
+	fmt.Printf("%d x %d pixels. Median milliseconds of %d rounds.\n\n%s\n", picture.Rect.Dx(), picture.Rect.Dy(), *rounds, header)
 	for _, j := range jobs {
 		if wanted.MatchString(j.name) {
-			if err := race(j, j.input(picture)); err != nil {
+			if err := withInputFile(j, picture, row); err != nil {
 				return fmt.Errorf("%s: %w", j.name, err)
 			}
 		}
 	}
 	return nil
+}
+
+func withInputFile(j job, picture *image.NRGBA, use func(job, string) error) error {
+	folder := fixture.Must(os.MkdirTemp("", "bench"))
+	defer os.RemoveAll(folder)
+	inputFile := filepath.Join(folder, "input")
+	if err := os.WriteFile(inputFile, j.input(picture), 0o666); err != nil {
+		return err
+	}
+	return use(j, inputFile)
 }
 
 func readPhoto() (*image.NRGBA, error) {
@@ -76,14 +97,12 @@ func readPhoto() (*image.NRGBA, error) {
 	return pictures.Copy(picture), nil
 }
 
+const raceHeader = `| Job | Node | Peer in Node | Against peer (range) | wazero | Variant over ours, in wazero | Native |
+| --- | --- | --- | --- | --- | --- | --- |`
+
 // race lets the contenders take turns, so that a busy spell of the machine slows them all.
-func race(j job, input []byte) error {
-	folder := fixture.Must(os.MkdirTemp("", "bench"))
-	defer os.RemoveAll(folder)
-	inputFile := filepath.Join(folder, "input")
-	if err := os.WriteFile(inputFile, input, 0o666); err != nil {
-		return err
-	}
+func race(j job, inputFile string) error {
+	input := fixture.Must(os.ReadFile(inputFile))
 	worker, err := startNode(os.Getenv("BUILD_WORKSPACE_DIRECTORY"))
 	if err != nil {
 		return err
@@ -146,9 +165,11 @@ func median(values []float64) float64 {
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
-func milliseconds(times []float64) string {
-	if value := median(times); value < 100 {
+func milliseconds(times []float64) string { return number(median(times)) }
+
+func number(value float64) string {
+	if value < 100 {
 		return fmt.Sprintf("%.2f", value)
 	}
-	return fmt.Sprintf("%.0f", median(times))
+	return fmt.Sprintf("%.0f", value)
 }

@@ -7,4 +7,10 @@ require (
 	github.com/gen2brain/webp v0.5.5
 )
 
+require (
+	github.com/ebitengine/purego v0.8.3 // indirect
+	github.com/tetratelabs/wazero v1.12.0 // indirect
+	golang.org/x/sys v0.44.0 // indirect
+)
+
 replace example.com/codecs => ../../../bazel-bin/codecs/go_module

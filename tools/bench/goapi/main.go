@@ -105,17 +105,19 @@ func main() {
 	runs["module"] = bare(must(engine.Compile(context.Background(), wasm, nil)), input)
 	runs["yielding"] = bare(must(engine.Load(context.Background(), wasm)), input)
 
+	// A short job runs once more just before it is timed, since a pool closes an instance that rests.
+	short := results["first_ms"] < 2000
 	times := map[string][]float64{}
-	for range rounds + 1 {
+	for range rounds {
 		for name, run := range runs {
-			if name == "steady" || name == "alike" {
-				must(0, run()) // While the others ran, the pool has closed its instance.
+			if short {
+				must(0, run())
 			}
 			times[name] = append(times[name], milliseconds(run))
 		}
 	}
 	for name, each := range times {
-		results[name+"_ms"] = slices.Sorted(slices.Values(each[1:]))[rounds/2]
+		results[name+"_ms"] = slices.Sorted(slices.Values(each))[rounds/2]
 	}
 	must(0, json.NewEncoder(os.Stdout).Encode(results))
 }
