@@ -42,11 +42,14 @@ var unoptimized = []string{"--lto-O0", "--lto-CGO0"}
 
 // Link writes the linked module, or explains why there is none.
 func Link(request *Request) error {
-	level := "3"
-	if request.Size {
-		level = "2"
+	flags := []string{"--lto-O3"}
+	if request.Declaration.Debug {
+		// Only the system libraries are bitcode, and to optimize them would be most of the edit loop.
+		flags = []string{"--lto-O1", "--lto-CGO0"}
+	} else if request.Size {
+		flags = []string{"--lto-O2"}
 	}
-	module, err := request.runWithMarkedExports("--lto-O" + level)
+	module, err := request.runWithMarkedExports(flags...)
 	if err != nil {
 		return err
 	}
