@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const SHIPPED = ["codecs/**", "host/js/**"];
+const SHIPPED = ["codecs/**", "host/js/**", "tools/demo/**"];
 
 export default [
   { ignores: ["bazel-*/"] },

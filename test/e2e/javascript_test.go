@@ -25,7 +25,7 @@ type npmProject struct {
 
 func newNpmProject(t *testing.T) npmProject {
 	root := folder{t, workspace.New(workspace.Root())}
-	root.passes("build", "//codecs/js:npm", "//codecs/demo:all", "//test/js:inputs")
+	root.passes("build", "//codecs/js:npm", "//tools/demo:all", "//test/js:inputs")
 
 	// The test tools lie in the folder above, where Node also looks.
 	parent, tools := t.TempDir(), root.path("node_modules")
@@ -34,12 +34,12 @@ func newNpmProject(t *testing.T) npmProject {
 	}
 	root.must(os.Symlink(tools, filepath.Join(parent, "node_modules")))
 	p := npmProject{folder: folder{t, workspace.New(filepath.Join(parent, "my app"))}}
-	p.env = []string{"DEMO_SERVER=" + root.path("bazel-bin/codecs/demo/demo_/demo")}
+	p.env = []string{"DEMO_SERVER=" + root.path("bazel-bin/tools/demo/demo_/demo")}
 	p.write("package.json", `{"type": "module"}`)
 	p.run(t, "npm", "install", "--offline", "--no-audit", root.path("bazel-bin/codecs/js/rules-wasm-c-codecs.tgz"))
 
 	p.must(os.CopyFS(p.Dir, os.DirFS(root.path("bazel-bin/test/js/inputs"))))
-	p.must(os.CopyFS(p.path("site"), os.DirFS(root.path("bazel-bin/codecs/demo/site"))))
+	p.must(os.CopyFS(p.path("site"), os.DirFS(root.path("bazel-bin/tools/demo/site"))))
 	p.must(workspace.Copy("test/js", p.Dir))
 	return p
 }

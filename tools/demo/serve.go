@@ -15,7 +15,7 @@ import (
 var policyTag = regexp.MustCompile(`http-equiv="Content-Security-Policy" content="([^"]+)"`)
 
 func main() {
-	site := flag.String("site", "", "the folder that //codecs/demo:site builds")
+	site := flag.String("site", "", "the folder that //tools/demo:site builds")
 	port := flag.Int("port", 0, "the port on 127.0.0.1; by default, a free one")
 	flag.Parse()
 	log.SetFlags(0)
@@ -23,7 +23,7 @@ func main() {
 	page, err := os.ReadFile(filepath.Join(*site, "index.html"))
 	policy := policyTag.FindSubmatch(page)
 	if policy == nil {
-		log.Fatalf("-site has no index.html with a Content-Security-Policy (%v). Use bazel run //codecs/demo.", err)
+		log.Fatalf("-site has no index.html with a Content-Security-Policy (%v). Use bazel run //tools/demo.", err)
 	}
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", *port))
 	if err != nil {
