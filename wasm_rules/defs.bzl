@@ -6,6 +6,7 @@ load("//wasm_rules/private:qip_uniform.bzl", _qip_uniform = "qip_uniform")
 load("//wasm_rules/private:wasm_case.bzl", _wasm_buffer = "wasm_buffer", _wasm_case = "wasm_case")
 load("//wasm_rules/private:wasm_config_header.bzl", _wasm_config_header = "wasm_config_header")
 load("//wasm_rules/private:wasm_module.bzl", _wasm_module = "wasm_module")
+load("//wasm_rules/private:wasm_native.bzl", _wasm_native_binary = "wasm_native_binary", _wasm_native_library = "wasm_native_library")
 load("//wasm_rules/private:wasm_opt.bzl", _wasm_opt = "wasm_opt")
 load("//wasm_rules/private:wasm_policy_test.bzl", _wasm_policy_test = "wasm_policy_test")
 load("//wasm_rules/private:wasm_sources.bzl", _wasm_sources = "wasm_sources")
@@ -18,6 +19,8 @@ wasm_case = _wasm_case
 wasm_config_header = _wasm_config_header
 wasm_module = _wasm_module
 wasm_module_index = _wasm_module_index
+wasm_native_binary = _wasm_native_binary
+wasm_native_library = _wasm_native_library
 wasm_opt = _wasm_opt
 wasm_policy_test = _wasm_policy_test
 wasm_sources = _wasm_sources

@@ -6,6 +6,7 @@ load("//wasm_rules/private/toolchain:pins.bzl", "BINARYEN", "LLVM")
 load("//wasm_rules/private/toolchain:programs.bzl", "binaryen_repository", "llvm_repository")
 load("//wasm_rules/private/toolchain:sysroot.bzl", "SYSROOT_ATTRS", "default_sysroot_repository", "sysroot_repository")
 load("//wasm_rules/private/toolchain:system_sources.bzl", "system_sources_repository")
+load("//wasm_rules/private/toolchain:wabt.bzl", "wabt_repository")
 
 upstream_tree = _upstream_tree
 
@@ -28,6 +29,7 @@ def _wasm_c_impl(ctx):
     else:
         default_sysroot_repository(name = "wasm_c_sysroot")
     system_sources_repository(name = "wasm_c_system_sources")
+    wabt_repository(name = "wasm_c_wabt")
     return ctx.extension_metadata(reproducible = True)
 
 wasm_c = module_extension(

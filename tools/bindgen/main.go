@@ -4,11 +4,13 @@ package main
 
 import (
 	"rules_wasm_c/tools/bindgen/golang"
+	"rules_wasm_c/tools/bindgen/native"
 	"rules_wasm_c/tools/internal/verbs"
 )
 
 func main() {
 	verbs.Main(map[string]verbs.Verb{
-		"go": verbs.Of(golang.Write),
+		"go":     verbs.Of(golang.Write),
+		"native": verbs.Of(native.Write),
 	})
 }

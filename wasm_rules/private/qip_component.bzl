@@ -5,6 +5,7 @@ load(":macros.bzl", "inner_attrs", "lists")
 load(":qip_header.bzl", "qip_header")
 load(":sizes.bzl", "size_text")
 load(":wasm_module.bzl", "wasm_module")
+load(":wasm_native.bzl", "wasm_native_binary")
 
 _ARENA = Label("//wasm_rules/libs:arena")
 _BUMP = Label("//wasm_rules/libs:bump")
@@ -43,7 +44,8 @@ def qip_component(
         **kwargs):
     """Builds `NAME.wasm` from an adapter that defines `qip_render` of `wasm_rules/qip/qip.h`.
 
-    `NAME.oracle` is the same adapter built for the host, for `wasm_test`.
+    `NAME.oracle` is the same adapter built for the host, for `wasm_test`. `NAME-native` is the
+    module as a `wasm_native_binary`. Both are built only when named.
 
     Args:
       name: the target's name.
@@ -107,6 +109,7 @@ def qip_component(
         component = name + ".abi",
         **kwargs
     )
+    wasm_native_binary(name = name + "-native", module = name, **inner)
     for suffix, main in {".oracle": "oracle.c", ".fuzzer": "fuzzer.c"}.items():
         cc_binary(
             name = name + suffix,

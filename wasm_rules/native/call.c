@@ -1,0 +1,83 @@
+#include "wasm_rules/native/call.h"
+
+#include <stdatomic.h>
+#include <xmmintrin.h>
+
+#include "wasm_rules/native/fault.h"
+
+// Round to nearest, keep subnormals, raise no signal. A host that links with -ffast-math has another mode.
+enum { kWasmFloatMode = 0x1f80 };
+
+struct wasm_native_frame {
+  wasm_native_instance* instance;
+  unsigned host_float_mode;
+  void* escape[5];
+};
+
+// A signal handler reads this, and with the other models a first read may allocate.
+static _Thread_local wasm_native_frame* volatile running __attribute__((tls_model("initial-exec")));
+
+wasm_native_instance* wasm_native_running(void) { return running ? running->instance : NULL; }
+
+static void enter(wasm_native_frame* frame) {
+  frame->host_float_mode = _mm_getcsr();
+  _mm_setcsr(kWasmFloatMode);
+  running = frame;
+}
+
+wasm_native_frame* wasm_native_leave(void) {
+  wasm_native_frame* const frame = running;
+  running = NULL;
+  _mm_setcsr(frame->host_float_mode);
+  return frame;
+}
+
+void wasm_native_resume(wasm_native_frame* frame) {
+  enter(frame);
+  if (frame->instance->failure) wasm_native_trap(frame->instance->failure);
+}
+
+// The builtin, since _FORTIFY_SOURCE and the sanitizers take a longjmp between stacks for a defect.
+void wasm_native_trap(wasm_native_status status) {
+  running->instance->failure = status;
+  __builtin_longjmp(running->escape, 1);
+}
+
+// Calls thunk(state, values) on a stack that ends at `top`. swapcontext would make two system calls.
+__attribute__((naked, noinline)) static void call_on_stack(__attribute__((unused)) void* state, __attribute__((unused)) wasm_native_value* values,
+                                                           __attribute__((unused)) wasm_native_thunk* thunk, __attribute__((unused)) void* top) {
+  __asm__(
+      "push %rbp\n"
+      "mov %rsp, %rbp\n"
+#ifdef __GCC_HAVE_DWARF2_CFI_ASM
+      ".cfi_def_cfa %rbp, 16\n"
+      ".cfi_offset %rbp, -16\n"
+#endif
+      "mov %rcx, %rsp\n"
+      "call *%rdx\n"
+      "leave\n"
+      "ret\n");
+}
+
+wasm_native_status wasm_native_call(wasm_native_instance* instance, wasm_native_thunk* thunk, wasm_native_value* values) {
+  // An import that calls back is on the instance's stack already.
+  const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+  const bool nested = here > (uintptr_t)instance->mapping && here < (uintptr_t)instance;
+  if (!nested && atomic_exchange(&instance->busy, true)) return WASM_NATIVE_BUSY;
+
+  wasm_native_status status = WASM_NATIVE_TRAP_EARLIER;
+  if (!instance->failure) {
+    if (instance->module->guard_pages) wasm_native_catch_faults();
+    wasm_native_frame frame = {.instance = instance};
+    enter(&frame);
+    if (!__builtin_setjmp(frame.escape)) {
+      // Through a pointer that hides it, so that the compiler assumes nothing of the registers it keeps.
+      __typeof__(call_on_stack)* volatile const switching = call_on_stack;
+      nested ? thunk(instance->state, values) : switching(instance->state, values, thunk, instance);
+    }
+    wasm_native_leave();
+    status = instance->failure;
+  }
+  if (!nested) atomic_store_explicit(&instance->busy, false, memory_order_release);
+  return status;
+}
