@@ -44,20 +44,23 @@ void wasm_native_trap(wasm_native_status status) {
 }
 
 // Calls thunk(state, values) on a stack that ends at `top`. swapcontext would make two system calls.
-__attribute__((naked, noinline)) static void call_on_stack(__attribute__((unused)) void* state, __attribute__((unused)) wasm_native_value* values,
-                                                           __attribute__((unused)) wasm_native_thunk* thunk, __attribute__((unused)) void* top) {
-  __asm__(
-      "push %rbp\n"
-      "mov %rsp, %rbp\n"
-#ifdef __GCC_HAVE_DWARF2_CFI_ASM
-      ".cfi_def_cfa %rbp, 16\n"
-      ".cfi_offset %rbp, -16\n"
-#endif
-      "mov %rcx, %rsp\n"
-      "call *%rdx\n"
-      "leave\n"
-      "ret\n");
-}
+void wasm_native_call_on_stack(void* state, wasm_native_value* values, wasm_native_thunk* thunk, void* top);
+__asm__(
+    ".pushsection .text\n"
+    ".type wasm_native_call_on_stack, @function\n"
+    "wasm_native_call_on_stack:\n"
+    "  .cfi_startproc\n"
+    "  push %rbp\n"
+    "  mov %rsp, %rbp\n"
+    "  .cfi_def_cfa %rbp, 16\n"
+    "  .cfi_offset %rbp, -16\n"
+    "  mov %rcx, %rsp\n"
+    "  call *%rdx\n"
+    "  leave\n"
+    "  .cfi_def_cfa %rsp, 8\n"
+    "  ret\n"
+    "  .cfi_endproc\n"
+    ".popsection\n");
 
 wasm_native_status wasm_native_call(wasm_native_instance* instance, wasm_native_thunk* thunk, wasm_native_value* values) {
   // An import that calls back is on the instance's stack already.
@@ -71,9 +74,7 @@ wasm_native_status wasm_native_call(wasm_native_instance* instance, wasm_native_
     wasm_native_frame frame = {.instance = instance};
     enter(&frame);
     if (!__builtin_setjmp(frame.escape)) {
-      // Through a pointer that hides it, so that the compiler assumes nothing of the registers it keeps.
-      __typeof__(call_on_stack)* volatile const switching = call_on_stack;
-      nested ? thunk(instance->state, values) : switching(instance->state, values, thunk, instance);
+      nested ? thunk(instance->state, values) : wasm_native_call_on_stack(instance->state, values, thunk, instance);
     }
     wasm_native_leave();
     status = instance->failure;

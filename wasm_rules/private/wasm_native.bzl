@@ -66,7 +66,7 @@ def wasm_native_library(name, module, prefix = None, guard_pages = True, **kwarg
         library in the program. By default `name`, with `_` for each `-`, `.` and `/`.
       guard_pages: whether guard pages and a SIGSEGV handler catch an access outside memory.
         With `False` each access is checked, which is slower, but needs no signal and less address space.
-      **kwargs: the attributes of any target.
+      **kwargs: the attributes of any target, and `includes` to shorten the header's path.
     """
     prefix = prefix or name.replace("-", "_").replace(".", "_").replace("/", "_")
     files = _translate(name, kwargs, module = module, prefix = prefix, guard_pages = guard_pages)

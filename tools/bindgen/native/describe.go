@@ -97,7 +97,9 @@ func describe(request *Request, module *model.Module) (*bindings, error) {
 		b.Functions = append(b.Functions, newItem(function.Name, b.symbol("e", i), function.Signature))
 	}
 	for i, name := range module.Addresses {
-		b.Addresses = append(b.Addresses, item{Name: name, Symbol: b.symbol("g", i)})
+		if export, _ := parsed.Export(name); export.Kind == wasmbin.KindGlobal {
+			b.Addresses = append(b.Addresses, item{Name: name, Symbol: b.symbol("g", i)})
+		}
 	}
 	// Not module.Needs: in a library, WASI's functions are imports like any other.
 	for _, entry := range parsed.Imports {
