@@ -4,13 +4,15 @@ package main
 
 import (
 	"rules_wasm_c/tools/bindgen/golang"
+	"rules_wasm_c/tools/bindgen/gomodule"
 	"rules_wasm_c/tools/bindgen/native"
 	"rules_wasm_c/tools/internal/verbs"
 )
 
 func main() {
 	verbs.Main(map[string]verbs.Verb{
-		"go":     verbs.Of(golang.Write),
-		"native": verbs.Of(native.Write),
+		"go":        verbs.Of(golang.Write),
+		"native":    verbs.Of(native.Write),
+		"go-module": verbs.Of(gomodule.Write),
 	})
 }
