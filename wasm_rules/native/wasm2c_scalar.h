@@ -19,3 +19,5 @@
     __asm__("mov %%rsp, %0" : "=r"(stack_pointer));                                       \
     if (UNLIKELY(stack_pointer + kWasmNativeCallStack < (uintptr_t)instance)) TRAP(EXHAUSTION); \
   }
+#undef FUNC_EPILOGUE
+#define FUNC_EPILOGUE
