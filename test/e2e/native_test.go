@@ -48,14 +48,10 @@ func TestTheHostsFlagsLeaveFloatingPointStrict(t *testing.T) {
 }
 
 func TestOnlyATwinThatIsNamedNeedsWabt(t *testing.T) {
-	s := newScratch(t, "", nil)
-	needsWabt := func(targets string) bool {
-		return strings.Contains(s.passes("query", `filter("wasm_c_wabt", deps(`+targets+`, 2))`, "--noshow_progress"), "wasm_c_wabt//")
-	}
-	const all = "//components/image/..."
-	if needsWabt(all+` except attr(tags, "manual", `+all+")") || !needsWabt("//components/image/png:png-to-bmp-bgra32-native") {
-		t.Error("the twins, and they alone, must depend on wabt")
-	}
+	s := newScratch(t, "", files{"empty/REPO.bazel": ""})
+	withoutWabt := "--override_repository=+wasm_c+wasm_c_wabt=" + s.path("empty")
+	s.passes("build", "--nobuild", withoutWabt, "//components/image/...")
+	mentions(t, s.fails("build", "--nobuild", withoutWabt, "//components/image/png:png-to-bmp-bgra32-native"), "wasm_c_wabt")
 }
 
 func TestTheNativePageShowsTheExampleThatIsTested(t *testing.T) {
