@@ -15,27 +15,28 @@ import (
 )
 
 type program struct {
-	what    string
-	command []string
-	times   []time.Duration
+	what      string
+	command   []string
+	wall, cpu []time.Duration
 }
 
 // run starts the program and waits for it, without the goroutines and pipes of os/exec.
-func (p *program) run(null *os.File) time.Duration {
+func (p *program) run(null *os.File) {
 	attributes := &syscall.ProcAttr{Files: []uintptr{null.Fd(), null.Fd(), os.Stderr.Fd()}}
 	var status syscall.WaitStatus
+	var usage syscall.Rusage
 	start := time.Now()
-	fixture.Must(syscall.Wait4(fixture.Must(syscall.ForkExec(p.command[0], p.command, attributes)), &status, 0, nil))
-	elapsed := time.Since(start)
+	fixture.Must(syscall.Wait4(fixture.Must(syscall.ForkExec(p.command[0], p.command, attributes)), &status, 0, &usage))
+	p.wall = append(p.wall, time.Since(start))
+	p.cpu = append(p.cpu, time.Duration(usage.Utime.Nano()+usage.Stime.Nano()))
 	if status != 0 {
 		log.Fatalf("%q failed with status %#x", p.command, status)
 	}
-	return elapsed
 }
 
-func (p *program) medianMilliseconds() float64 {
-	slices.Sort(p.times)
-	return p.times[len(p.times)/2].Seconds() * 1000
+func medianMilliseconds(times []time.Duration) float64 {
+	slices.Sort(times)
+	return times[len(times)/2].Seconds() * 1000
 }
 
 func main() {
@@ -53,12 +54,13 @@ func main() {
 	null := fixture.Must(os.OpenFile(os.DevNull, os.O_RDWR, 0))
 	for range *rounds {
 		for _, i := range rand.Perm(len(programs)) {
-			programs[i].times = append(programs[i].times, programs[i].run(null))
+			programs[i].run(null)
 		}
 	}
-	fmt.Println("| Program | Bytes | Median, ms | Beyond the empty one, ms |\n| --- | --- | --- | --- |")
+	fmt.Println("| Program | Bytes | Median, ms | Beyond the empty one, ms | The same in CPU time, ms |\n| --- | --- | --- | --- | --- |")
+	emptyWall, emptyCPU := medianMilliseconds(programs[0].wall), medianMilliseconds(programs[0].cpu)
 	for _, p := range programs {
-		size, median := fixture.Must(os.Stat(p.command[0])).Size(), p.medianMilliseconds()
-		fmt.Printf("| %s | %d | %.3f | %.3f |\n", p.what, size, median, median-programs[0].medianMilliseconds())
+		size, wall := fixture.Must(os.Stat(p.command[0])).Size(), medianMilliseconds(p.wall)
+		fmt.Printf("| %s | %d | %.3f | %.3f | %.3f |\n", p.what, size, wall, wall-emptyWall, medianMilliseconds(p.cpu)-emptyCPU)
 	}
 }
