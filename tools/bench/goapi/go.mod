@@ -1,0 +1,16 @@
+module rules_wasm_c/tools/bench/goapi
+
+go 1.25.0
+
+require (
+	example.com/codecs v0.0.0
+	github.com/gen2brain/webp v0.5.5
+)
+
+require (
+	github.com/ebitengine/purego v0.8.3 // indirect
+	github.com/tetratelabs/wazero v1.12.0 // indirect
+	golang.org/x/sys v0.44.0 // indirect
+)
+
+replace example.com/codecs => ../../../bazel-bin/codecs/go_module
