@@ -9,6 +9,7 @@ load("//wasm_rules/private:wasm_go_library.bzl", _wasm_go_library = "wasm_go_lib
 load("//wasm_rules/private:wasm_go_module.bzl", _wasm_go_module = "wasm_go_module")
 load("//wasm_rules/private:wasm_js_library.bzl", _wasm_js_library = "wasm_js_library")
 load("//wasm_rules/private:wasm_module.bzl", _wasm_module = "wasm_module")
+load("//wasm_rules/private:wasm_native.bzl", _wasm_native_binary = "wasm_native_binary", _wasm_native_library = "wasm_native_library")
 load("//wasm_rules/private:wasm_opt.bzl", _wasm_opt = "wasm_opt")
 load("//wasm_rules/private:wasm_policy_test.bzl", _wasm_policy_test = "wasm_policy_test")
 load("//wasm_rules/private:wasm_sources.bzl", _wasm_sources = "wasm_sources")
@@ -24,6 +25,8 @@ wasm_go_module = _wasm_go_module
 wasm_js_library = _wasm_js_library
 wasm_module = _wasm_module
 wasm_module_index = _wasm_module_index
+wasm_native_binary = _wasm_native_binary
+wasm_native_library = _wasm_native_library
 wasm_opt = _wasm_opt
 wasm_policy_test = _wasm_policy_test
 wasm_sources = _wasm_sources

@@ -6,6 +6,7 @@ import (
 	"rules_wasm_c/tools/bindgen/golang"
 	"rules_wasm_c/tools/bindgen/gomodule"
 	"rules_wasm_c/tools/bindgen/javascript"
+	"rules_wasm_c/tools/bindgen/native"
 	"rules_wasm_c/tools/internal/verbs"
 )
 
@@ -14,5 +15,6 @@ func main() {
 		"go":         verbs.Of(golang.Write),
 		"go-module":  verbs.Of(gomodule.Write),
 		"javascript": verbs.Of(javascript.Write),
+		"native":     verbs.Of(native.Write),
 	})
 }
