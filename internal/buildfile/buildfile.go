@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/bazelbuild/buildtools/build"
+
+	"rules_wasm_c/internal/atomicfile"
 )
 
 // CheckOwned refuses a target whose files are not in the workspace.
@@ -49,7 +51,7 @@ func Edit(workspace, label string, change func(*build.Rule) error) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	if after := build.FormatWithoutRewriting(file); !bytes.Equal(after, before) {
-		return Replace(path, after)
+		return atomicfile.Replace(path, after)
 	}
 	return nil
 }
@@ -90,20 +92,4 @@ func SetList(rule *build.Rule, attribute string, values []string) error {
 	}
 	rule.SetAttr(attribute, list)
 	return nil
-}
-
-// Replace writes a file whole or not at all.
-func Replace(path string, content []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	temporary := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	defer os.Remove(temporary)
-	if err := os.WriteFile(temporary, content, 0o666); err != nil {
-		return err
-	}
-	return os.Rename(temporary, path)
 }

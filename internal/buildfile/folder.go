@@ -3,6 +3,8 @@ package buildfile
 import (
 	"os"
 	"path/filepath"
+
+	"rules_wasm_c/internal/atomicfile"
 )
 
 // CreateFolder makes a new folder with these files, whole or not at all. It fails if the path exists.
@@ -18,7 +20,7 @@ func CreateFolder(path string, files map[string][]byte) error {
 	// The holder itself is private to its owner.
 	draft := filepath.Join(holder, "draft")
 	for name, content := range files {
-		if err := Replace(filepath.Join(draft, name), content); err != nil {
+		if err := atomicfile.Replace(filepath.Join(draft, name), content); err != nil {
 			return err
 		}
 	}

@@ -19,7 +19,7 @@ func Check(binary []byte, declared *Declaration) error {
 	c.imports()
 	c.exports()
 	c.memory()
-	c.instructions()
+	c.instructions(c.undeclaredInstruction)
 	if declared.Component != nil {
 		c.component(declared.Component)
 	}
@@ -66,9 +66,6 @@ func (c *checker) exports() {
 			c.report("does not export %s. Define it (in C++, as extern \"C\"), or take it out of `exports`", name)
 		}
 	}
-	if export, ok := c.Export("memory"); !ok || export.Kind != wasmbin.KindMemory {
-		c.report("does not export its memory as `memory`")
-	}
 	for _, export := range c.Exports {
 		if export.Name != "memory" && !slices.Contains(c.declared.Exports, export.Name) {
 			c.report("exports %s. Add it to `exports`, or remove its export_name attribute", export.Name)
@@ -76,16 +73,31 @@ func (c *checker) exports() {
 	}
 }
 
-func (c *checker) memory() {
+// soleMemory checks what holds for every module's memory, and returns it if there is just one.
+func (c *checker) soleMemory() (memory wasmbin.Memory, ok bool) {
+	if export, ok := c.Export("memory"); !ok || export.Kind != wasmbin.KindMemory {
+		c.report("does not export its memory as `memory`")
+	}
 	if len(c.Memories) != 1 {
 		c.report("has %d memories; it must have one", len(c.Memories))
-		return
+		return memory, false
 	}
-	memory := c.Memories[0]
-	initial, maximum := uint64(memory.Min)*wasmbin.PageSize, uint64(memory.Max)*wasmbin.PageSize
+	memory = c.Memories[0]
 	if memory.Shared {
 		c.report("has a shared memory")
 	}
+	if !memory.HasMax {
+		c.report("has a memory with no maximum")
+	}
+	return memory, true
+}
+
+func (c *checker) memory() {
+	memory, ok := c.soleMemory()
+	if !ok {
+		return
+	}
+	initial, maximum := uint64(memory.Min)*wasmbin.PageSize, uint64(memory.Max)*wasmbin.PageSize
 	if c.declared.ImportMemory && !memory.Imported {
 		c.report("defines its own memory, but `import_memory` is set")
 	}
@@ -96,30 +108,32 @@ func (c *checker) memory() {
 	if want == 0 {
 		want = initial
 	}
-	if !memory.HasMax {
-		c.report("has a memory with no maximum")
-	} else if maximum != want {
+	if memory.HasMax && maximum != want {
 		c.report("has a memory maximum of %d bytes, but `max_memory` is %d", maximum, want)
 	}
 }
 
-func (c *checker) instructions() {
+func (c *checker) undeclaredInstruction(in wasmbin.Instruction) string {
+	if in.Feature != "" && !slices.Contains(c.declared.Features, in.Feature) {
+		return fmt.Sprintf("uses the feature %s, which `simd` and `wasm_features` do not allow", in.Feature)
+	}
+	if in.Op == wasmbin.OpMemoryGrow && c.declared.MaxMemory == 0 {
+		return "uses memory.grow, which needs a `max_memory` above `memory`"
+	}
+	return ""
+}
+
+// instructions reports what is outside WebAssembly 2.0, and what problemWith objects to.
+func (c *checker) instructions(problemWith func(wasmbin.Instruction) string) {
 	// One report a kind, with the first function that has it.
 	found := map[string]string{}
 	for index := range c.Functions {
 		note := func(problem string) {
-			if _, ok := found[problem]; !ok {
+			if _, ok := found[problem]; !ok && problem != "" {
 				found[problem] = c.FunctionName(uint32(index))
 			}
 		}
-		err := c.Functions[index].Walk(func(in wasmbin.Instruction) {
-			if in.Feature != "" && !slices.Contains(c.declared.Features, in.Feature) {
-				note(fmt.Sprintf("uses the feature %s, which `simd` and `wasm_features` do not allow", in.Feature))
-			}
-			if in.Op == wasmbin.OpMemoryGrow && c.declared.MaxMemory == 0 {
-				note("uses memory.grow, which needs a `max_memory` above `memory`")
-			}
-		})
+		err := c.Functions[index].Walk(func(in wasmbin.Instruction) { note(problemWith(in)) })
 		if err != nil {
 			note("has a banned instruction: " + err.Error())
 		}

@@ -13,7 +13,7 @@ func declarationOf(m module) *Declaration {
 	declared := &Declaration{Memory: 65536, MaxSize: 400, Component: &Component{
 		Input:      &Port{Capacity: 100},
 		Output:     Port{Capacity: 200, ContentType: "a/b"},
-		Uniforms:   []Uniform{{"level", "i32"}},
+		Uniforms:   []Uniform{{Key: "level", Type: "i32"}},
 		Rejections: make([]Mode, 2),
 	}}
 	for _, function := range m.Functions {
@@ -124,6 +124,9 @@ func FuzzCheck(f *testing.F) {
 	f.Fuzz(func(t *testing.T, binary []byte) {
 		if Check(binary, declarationOf(m)) == nil && !strings.Contains(string(binary), "a/b") {
 			t.Error("a module without its content type passed")
+		}
+		if CheckContract(binary, 0) == nil && !strings.Contains(string(binary), "render") {
+			t.Error("a module without render keeps the contract")
 		}
 	})
 }

@@ -33,11 +33,13 @@ func (c *checker) component(declared *Component) {
 		if start, ok := c.getter("input_ptr"); ok {
 			c.inputRegion(uint64(start), uint64(start)+uint64(input.Capacity))
 		}
-		if (uint64(input.Capacity)+1)*uint64(modes) > 1<<32 {
+		if !input.detailFits(modes) {
 			c.report("has %d rejection modes, too many for a 32-bit detail at an input capacity of %d. Shorten `rejections`", modes, input.Capacity)
 		}
 	}
 }
+
+func (p Port) detailFits(modes uint32) bool { return (uint64(p.Capacity)+1)*uint64(modes) <= 1<<32 }
 
 // function returns an exported function, after checking its signature.
 func (c *checker) function(name, signature string) *wasmbin.Function {
@@ -76,17 +78,19 @@ func (c *checker) port(side string, declared Port) {
 		return
 	}
 	c.getterIs(side+"_content_type_size", uint32(len(want)))
-	address, ok := c.getter(side + "_content_type_ptr")
-	if !ok {
-		return
+	if address, ok := c.getter(side + "_content_type_ptr"); ok && c.text(address, uint32(len(want))) != want {
+		c.report("does not hold its %s content type %q in one data segment", side, want)
 	}
+}
+
+// text is empty unless one data segment holds all of it.
+func (c *checker) text(address, size uint32) string {
 	for _, segment := range c.Segments {
-		offset := int64(address) - int64(segment.Address)
-		if offset >= 0 && offset < int64(len(segment.Data)) && strings.HasPrefix(string(segment.Data[offset:]), want) {
-			return
+		if offset := int64(address) - int64(segment.Address); offset >= 0 && offset+int64(size) <= int64(len(segment.Data)) {
+			return string(segment.Data[offset:][:size])
 		}
 	}
-	c.report("does not hold its %s content type %q in one data segment", side, want)
+	return ""
 }
 
 func (c *checker) inputRegion(start, end uint64) {

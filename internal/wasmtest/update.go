@@ -7,6 +7,7 @@ import (
 
 	"github.com/bazelbuild/buildtools/build"
 
+	"rules_wasm_c/internal/atomicfile"
 	"rules_wasm_c/internal/buildfile"
 )
 
@@ -41,7 +42,7 @@ func Update(ctx context.Context, workspace, label string, subject *Subject, case
 		}
 	}
 	for path, content := range goldens {
-		if err := buildfile.Replace(filepath.Join(workspace, path), content); err != nil {
+		if err := atomicfile.Replace(filepath.Join(workspace, path), content); err != nil {
 			return err
 		}
 	}

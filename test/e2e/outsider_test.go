@@ -58,12 +58,13 @@ archive_override(module_name = "rules_wasm_c", urls = [%q], sha256 = "%x", strip
 `, location, digest),
 		"a.c":           "#include <math.h>\ndouble f(int n) { return pow(2, n); }",
 		"some text.txt": "one two\n",
+		"drop.c":        dropLast,
 		"BUILD.bazel": `load("@wasm//components/image/png:defs.bzl", "png_to_bmp")
-load("@wasm//wasm_rules:defs.bzl", "wasm_case", "wasm_module", "wasm_test")
+load("@wasm//wasm_rules:defs.bzl", "qip_component", "qip_uniform", "wasm_case", "wasm_module", "wasm_test")
 png_to_bmp(name = "png", max_pixels = 1000000)
 wasm_test(name = "png_test", module = ":png", cases = [wasm_case(name = "c", input = "a.c", rejection = "malformed", native = True)])
 wasm_test(name = "m_test", module = ":m", cases = [wasm_case(name = "c", call = "f", args = [3], returns = [8])])
-` + module(`lto = False, libs = ["@wasm//wasm_rules/libs:c"]`),
+` + dropLastTarget + module(`lto = False, libs = ["@wasm//wasm_rules/libs:c"]`),
 	})
 	m.addExamples("@wasm", "checksum", "gray", "hello", "wc")
 	m.Env = append(m.Env, m.pathWithout(regexp.MustCompile(`^(python|node|npm|cmake|make$|emcc|clang|wasm-)`)))
@@ -76,6 +77,7 @@ wasm_test(name = "m_test", module = ":m", cases = [wasm_case(name = "c", call = 
 
 	mentions(t, m.passes("run", "//wc", "--", "some text.txt", m.path("some text.txt")), "1 2 8 some text.txt\n1 2 8 "+m.path("some text.txt"))
 	mentions(t, m.fails("run", "//wc", "--", "../"+filepath.Base(m.Dir)+"/a.c"), "a.c: Operation not permitted")
+	m.runsDropLast("//:drop")
 }
 
 func TestTheExamplesAreAModuleOfTheirOwn(t *testing.T) {

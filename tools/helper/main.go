@@ -19,6 +19,7 @@ func main() {
 		"config-header": verbs.Of(configheader.Write),
 		"licenses":      verbs.Of(writeLicenses),
 		"link":          verbs.Of(link.Link),
+		"link-map":      verbs.Of(link.WriteMap),
 		"optimize":      verbs.Of(link.Optimize),
 		"signatures":    verbs.Of(link.CheckSignatures),
 		"symbols":       verbs.Of(selection.WriteSymbols),

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rules_wasm_c/internal/buildfile"
+	"rules_wasm_c/internal/atomicfile"
 	"rules_wasm_c/tools/internal/configheader"
 )
 
@@ -61,7 +61,7 @@ func (p *planner) header(where place) (*configHeader, error) {
 		return nil, fmt.Errorf("%s: %w", where.template, err)
 	}
 	p.headers[where] = h
-	return h, buildfile.Replace(filepath.Join(p.compiler.Dir, h.folder, h.Out), []byte(text))
+	return h, atomicfile.Replace(filepath.Join(p.compiler.Dir, h.folder, h.Out), []byte(text))
 }
 
 // answer puts a variable in one of the header's attributes, and returns the value that the build will give it.

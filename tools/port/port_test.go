@@ -13,7 +13,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"rules_wasm_c/internal/buildfile"
+	"rules_wasm_c/internal/atomicfile"
 )
 
 type files map[string]string
@@ -64,7 +64,7 @@ func newModule(t *testing.T) module {
 
 func (m module) write(folder string, contents files) {
 	for name, text := range contents {
-		if err := buildfile.Replace(filepath.Join(m.dir, folder, name), []byte(text)); err != nil {
+		if err := atomicfile.Replace(filepath.Join(m.dir, folder, name), []byte(text)); err != nil {
 			m.Fatal(err)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"rules_wasm_c/internal/buildfile"
+	"rules_wasm_c/internal/atomicfile"
 )
 
 const (
@@ -32,5 +32,5 @@ func run(workspace string) error {
 	if err != nil {
 		return err
 	}
-	return buildfile.Replace(filepath.Join(workspace, pagePath), []byte(page))
+	return atomicfile.Replace(filepath.Join(workspace, pagePath), []byte(page))
 }

@@ -1,19 +1,15 @@
-// Command runner is `bazel run` of a WASI command. The command gets the caller's
-// arguments, environment, streams and clocks, and the files under the caller's folder.
+// Command runner is `bazel run` of a WASI command.
 package main
 
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
 	"os"
-	"strings"
-
-	"github.com/tetratelabs/wazero"
 
 	"rules_wasm_c/host/engine"
 	"rules_wasm_c/internal/runspec"
+	"rules_wasm_c/tools/internal/wasi"
 )
 
 type spec struct {
@@ -44,13 +40,5 @@ func run(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	folder := cmp.Or(os.Getenv("BUILD_WORKING_DIRECTORY"), ".")
-	system := wazero.NewModuleConfig().WithArgs(append([]string{command.Name}, os.Args[1:]...)...).
-		WithStdin(os.Stdin).WithStdout(os.Stdout).WithStderr(os.Stderr).
-		WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader).
-		WithFSConfig(wazero.NewFSConfig().WithDirMount(folder, ".").WithDirMount(folder, folder))
-	for _, variable := range os.Environ() {
-		name, value, _ := strings.Cut(variable, "=")
-		system = system.WithEnv(name, value)
-	}
-	return module.Run(ctx, engine.Host{System: system})
+	return module.Run(ctx, engine.Host{System: wasi.System(folder, command.Name, os.Args[1:])})
 }

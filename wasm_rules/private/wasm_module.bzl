@@ -4,6 +4,7 @@ load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//wasm_rules/private/toolchain:toolchain.bzl", "TOOLCHAIN_TYPE")
+load(":component_script.bzl", "component_script")
 load(":declaration.bzl", "DECLARATION_ATTRS", "declare")
 load(":go_runner.bzl", "go_runner", "runfile", "runner_attr")
 load(":helper.bzl", "HELPER_ATTR", "label_text", "paths", "run_helper")
@@ -17,8 +18,8 @@ load(":wasm_opt.bzl", "WASM_OPT_FLAGS_ATTR", "optimize")
 _WASI = Label("//wasm_rules/libs:wasi")
 
 def _link_inputs(cc_infos):
-    """Returns archives, whole archives, flags and other files, in link order."""
-    inputs = struct(archives = [], whole = [], flags = [], others = [])
+    """Returns archives, whole archives, flags and other files, in link order, and each archive's target."""
+    inputs = struct(archives = [], whole = [], flags = [], others = [], owners = {})
     linking = cc_common.merge_cc_infos(cc_infos = cc_infos).linking_context
     for linker_input in linking.linker_inputs.to_list():
         inputs.flags.extend(linker_input.user_link_flags)
@@ -28,6 +29,7 @@ def _link_inputs(cc_infos):
             if not archive:
                 fail("{} is a shared library, which a module cannot link. Build it from source.".format(label_text(linker_input.owner)))
             (inputs.whole if library.alwayslink else inputs.archives).append(archive)
+            inputs.owners[archive.path] = label_text(linker_input.owner)
     return inputs
 
 def _build(ctx):
@@ -93,10 +95,22 @@ def _build(ctx):
         )
     write_licenses(ctx, ctx.attr.deps + libs, ctx.outputs.licenses_file)
 
+    nm = ctx.toolchains[TOOLCHAIN_TYPE].nm
+    link_map = ctx.actions.declare_file(ctx.label.name + ".map.json")
+    run_helper(
+        ctx,
+        "link-map",
+        request | {"nm": nm.executable.path, "owners": link.owners, "output": link_map.path},
+        mnemonic = "WasmLinkMap",
+        inputs = link_files + [nm.files],
+        outputs = [link_map],
+        toolchain = TOOLCHAIN_TYPE,
+    )
+
     return (
         [wasm, ctx.outputs.licenses_file],
         WasmModuleInfo(wasm = wasm, named = named, declaration = declaration),
-        OutputGroupInfo(_validation = depset(checks), named = depset([named])),
+        OutputGroupInfo(_validation = depset(checks), named = depset([named]), link_map = depset([link_map, named])),
     )
 
 def _wasm_module_impl(ctx):
@@ -108,6 +122,10 @@ def _wasm_command_impl(ctx):
     spec = {"name": ctx.label.name, "wasm": runfile(ctx, module.named)}
     return go_runner(ctx, spec, files = [module.named], outputs = outputs) + [module, groups]
 
+def _wasm_component_impl(ctx):
+    outputs, module, groups = _build(ctx)
+    return [component_script(ctx, module, outputs), module, groups]
+
 _ATTRS = CODE_ATTRS | DECLARATION_ATTRS | HELPER_ATTR | WASM_OPT_FLAGS_ATTR | {
     "deps": attr.label_list(cfg = to_wasm, providers = [CcInfo], aspects = [linked_licenses]),
     "libs": attr.label_list(cfg = to_wasm, aspects = [linked_licenses]),
@@ -117,6 +135,8 @@ _ATTRS = CODE_ATTRS | DECLARATION_ATTRS | HELPER_ATTR | WASM_OPT_FLAGS_ATTR | {
 }
 
 _wasm_module = rule(implementation = _wasm_module_impl, attrs = _ATTRS, toolchains = [TOOLCHAIN_TYPE])
+
+_wasm_component = rule(implementation = _wasm_component_impl, attrs = _ATTRS, toolchains = [TOOLCHAIN_TYPE], executable = True)
 
 # A rule apart, so that other modules build without the runner and wazero.
 _wasm_command = rule(implementation = _wasm_command_impl, attrs = _ATTRS | runner_attr("//tools/runner"), toolchains = [TOOLCHAIN_TYPE], executable = True)
@@ -180,7 +200,8 @@ def wasm_module(
         linkstatic = True,
         **inner_attrs(kwargs)
     )
-    (_wasm_command if lists(libs, _WASI) and not exports else _wasm_module)(
+    kind = _wasm_command if lists(libs, _WASI) and not exports else _wasm_module
+    (_wasm_component if "component" in kwargs else kind)(
         name = name,
         deps = [name + ".srcs"],
         libs = libs,

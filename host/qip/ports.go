@@ -1,0 +1,71 @@
+package qip
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tetratelabs/wazero/api"
+)
+
+// Port says what a component takes or gives.
+type Port struct {
+	ContentType string // empty for generic data
+	UTF8        bool
+}
+
+// InputPort returns nil for a generator.
+func (i *Instance) InputPort(ctx context.Context) (*Port, error) {
+	if i.ExportedFunction("input_ptr") == nil {
+		return nil, nil
+	}
+	port, err := i.port(ctx, "input")
+	return &port, err
+}
+
+// OutputPort reads the output's getters.
+func (i *Instance) OutputPort(ctx context.Context) (Port, error) { return i.port(ctx, "output") }
+
+func (i *Instance) port(ctx context.Context, side string) (Port, error) {
+	port := Port{UTF8: i.ExportedFunction(side+"_utf8_cap") != nil}
+	if i.ExportedFunction(side+"_content_type_ptr") == nil && i.ExportedFunction(side+"_content_type_size") == nil {
+		return port, nil
+	}
+	address, err := i.Get(ctx, side+"_content_type_ptr")
+	if err != nil {
+		return port, err
+	}
+	size, err := i.Get(ctx, side+"_content_type_size")
+	if err != nil {
+		return port, err
+	}
+	text, ok := i.Memory().Read(address, size)
+	if !ok {
+		return port, fmt.Errorf("the component's %s content type lies outside its memory", side)
+	}
+	port.ContentType = string(text)
+	return port, nil
+}
+
+// Setter is the export that sets a uniform.
+type Setter struct {
+	Key, Export string
+	Type        api.ValueType
+}
+
+const setterPrefix = "uniform_set_"
+
+// Setters lists the component's uniforms in order of key.
+func (i *Instance) Setters() (setters []Setter) {
+	functions := i.ExportedFunctionDefinitions()
+	for _, export := range slices.Sorted(maps.Keys(functions)) {
+		name, ok := strings.CutPrefix(export, setterPrefix)
+		if params := functions[export].ParamTypes(); ok && len(params) == 1 {
+			key, _, _ := strings.Cut(name, "__") // The contract reserves what follows.
+			setters = append(setters, Setter{key, export, params[0]})
+		}
+	}
+	return setters
+}

@@ -1,0 +1,149 @@
+package wasmc
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"image/color"
+	"image/jpeg"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"rules_wasm_c/test/fixture"
+	"rules_wasm_c/test/pictures"
+)
+
+var scene, cutout = pictures.Scene(40, 30), pictures.Cutout(40, 30)
+
+func TestConvertGoesByContentAndKeepsPixels(t *testing.T) {
+	f := newFolder(t, files{"really a png.jpg": pictures.PNG(cutout), "scene": fixture.Must(os.ReadFile(fixture.Path("scene.j2c")))})
+	f.exits(0, "wasmc convert --lossless -u level=1 'really a png.jpg' -o a.WEBP; wasmc convert - --to bmp <a.WEBP >a.bmp")
+	got, _, err := pictures.Decoded(f.read("a.bmp"))
+	f.must(err)
+	f.must(pictures.Compare(got, cutout, 0))
+
+	f.exits(0, "wasmc convert a.bmp -o a.jpeg -u quality=100 -u subsample=0 -u background_color_rgb=0x0000ff; wasmc convert a.jpeg -o b.bmp")
+	want := pictures.Flatten(cutout, color.NRGBA{B: 255})
+	f.must(pictures.Compare(pictures.Copy(fixture.Must(jpeg.Decode(bytes.NewReader(f.read("a.jpeg"))))), want, 8))
+	got, _, err = pictures.Decoded(f.read("b.bmp"))
+	f.must(err)
+	f.must(pictures.Compare(got, want, 8))
+
+	f.exits(0, "wasmc convert scene -o whole.bmp; wasmc convert scene -u reduce=1 -o half.bmp")
+	whole, _, _ := pictures.Decoded(f.read("whole.bmp"))
+	if half, _, _ := pictures.Decoded(f.read("half.bmp")); half.Rect.Dx() != (whole.Rect.Dx()+1)/2 {
+		t.Errorf("%v is not half of %v", half.Rect, whole.Rect)
+	}
+}
+
+func TestConvertPicksTheOpaqueEncoderWhereItGivesTheSameBytes(t *testing.T) {
+	f := newFolder(t, nil)
+	for _, c := range []struct {
+		input   []byte
+		encoder string
+	}{
+		{pictures.BMP(scene), "lossy-opaque\n"},
+		{pictures.Form{Header: 40, Depth: 24}.Encode(scene), "lossy-opaque\n"},
+		{pictures.BMP(cutout), "lossy\n"},
+		{pictures.Form{Header: 40, Depth: 32}.Encode(cutout), "lossy\n"},
+	} {
+		f.write("in", c.input)
+		f.exits(0, "wasmc convert in -v -u quality=50 -o out.webp", "webp-"+c.encoder)
+		f.prints(`wasmc run "$WEBP" -u quality=50 -i in`, string(f.read("out.webp")))
+	}
+	f.exits(0, "wasmc convert in -v -u background_color_rgb=0 -o out.webp", "lossy-opaque\n")
+}
+
+func TestConvertNamesWhatIsWrong(t *testing.T) {
+	header := append(binary.BigEndian.AppendUint64(nil, 10001<<32|10000), 8, 0, 0, 0, 0)
+	f := newFolder(t, files{
+		"a.png": pictures.PNG(scene), "a.bmp": pictures.BMP(scene), "text": []byte("BMW cars are not pictures"), "empty": nil, "none/notes.txt": nil,
+		"vast.png": slices.Concat([]byte("\x89PNG\r\n\x1a\n"), pictures.Chunk("IHDR", header), pictures.Chunk("IDAT", nil)),
+	})
+	before := f.list(".")
+	for line, message := range map[string]string{
+		"a.png -o b":                           "Give --to",
+		"a.png -o b.png":                       "cannot write png",
+		"a.png --to gif":                       "cannot write gif",
+		"a.png -o b.webp --to jpeg":            "--to says JPEG, but the name b.webp says WebP",
+		"a.png -o b.jpg --lossless":            "JPEG output is lossy",
+		"a.png -o b.webp -u qualty=1":          `no uniform "qualty"; it has [low_memory method quality`,
+		"a.png -o b.webp -u quality=high":      `"high" is not a value`,
+		"a.png a.bmp -o b.webp":                "need a folder",
+		"a.png b.png -o text --to webp":        "need a folder",
+		"a.png - -o out --to webp":             "standard input has no name",
+		"a.png -o b.webp -j 0":                 "--jobs must",
+		"a.png -o b.webp --memory 5":           "such as 512MiB",
+		"a.png a.bmp -o out --to webp":         "a.png and a.bmp would both be written to out/a.webp",
+		"a.png ./a.png -o out/ --to webp":      "would both be written",
+		"vast.png a.bmp -o . --to bmp --quiet": "is the same file as a.bmp",
+	} {
+		f.exits(2, "wasmc convert "+line, message)
+	}
+	for line, message := range map[string]string{
+		"text -o b.webp":              "text: it is not a PNG, JPEG",
+		"empty -o b.webp":             "empty: it is empty",
+		"absent -o b.webp":            "absent: no such file",
+		"a.bmp -o b.bmp":              "a BMP already",
+		"a.png -o b.webp -u reduce=1": "does not apply to PNG",
+		"vast.png -o b.webp":          "too_many_pixels at byte 0: the image has more than 100000000 pixels",
+		"none -o out --to webp":       "no image in none",
+		"a.png -o text/b.bmp":         "cannot write text/b.bmp",
+	} {
+		f.exits(1, "wasmc convert "+line, message)
+	}
+	f.holds(".", before...)
+}
+
+func TestOneBadFileInAFolderDoesNotStopTheOthers(t *testing.T) {
+	good := pictures.PNG(scene)
+	f := newFolder(t, files{
+		"in/a.PNG": good, "in/b cut.png": good[:200], "in/c.jpg": []byte("<html>"), "in/deep/a.png": good, "in/scan.001": good,
+		"in/notes.txt": []byte("text"), "in/._a.PNG": []byte("metadata"), "in/.git/d.png": good, "é.png": good,
+	})
+	f.exits(0, "ln -s in link; wasmc convert é.png -o want.bmp")
+	// The second run must not take the first one's results for input.
+	for range 2 {
+		f.exits(1, "wasmc convert link é.png absent.png --to bmp -o in/out -j 3",
+			"b cut.png: png-to-bmp-bgra32: rejected as malformed", "c.jpg: it is not", "absent.png: no such file", "4 converted, 3 failed, 2 skipped\n")
+		f.holds("in/out", "a.bmp", "deep/a.bmp", "scan.001.bmp", "é.bmp")
+	}
+	f.has("in/out/deep/a.bmp", string(f.read("want.bmp")))
+}
+
+func TestProgressShowsOnlyOnATerminal(t *testing.T) {
+	f := newFolder(t, files{"in/a.png": pictures.PNG(scene), "in/b.png": pictures.PNG(scene)})
+	const line = "wasmc convert in -o out --to bmp"
+	f.mentions(f.onTerminal(0, line), "] 0/2", "[############            ] 1/2", "\x1b[K2 converted")
+	f.prints(line+" 2>&1", "2 converted, 0 failed, 0 skipped\n")
+	if shown := f.onTerminal(0, line+" -q"); shown != "" {
+		t.Errorf("--quiet showed %q", shown)
+	}
+}
+
+func TestManyFilesStayWithinTheMemoryBound(t *testing.T) {
+	// Each file is 64 MiB as a BMP, which is in memory twice.
+	const side, count, bound = 4096, 6, 512 << 20
+	header := append(binary.BigEndian.AppendUint64(nil, side<<32|side), 1, 0, 0, 0, 0)
+	black := slices.Concat([]byte("\x89PNG\r\n\x1a\n"), pictures.Chunk("IHDR", header),
+		pictures.Chunk("IDAT", pictures.Deflate(make([]byte, side*(1+side/8)))), pictures.Chunk("IEND", nil))
+	f := newFolder(t, nil)
+	for i := range count {
+		f.write(fmt.Sprintf("in/%d.png", i), black)
+	}
+	command := f.shell("exec wasmc convert in -o out --to bmp --jobs 6 --memory 512MiB")
+	if said, err := command.CombinedOutput(); err != nil || !strings.HasPrefix(string(said), "6 converted") {
+		t.Fatalf("%v: %s", err, said)
+	}
+	if peak := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10; peak > bound {
+		t.Errorf("it took %d MiB", peak>>20)
+	}
+}
+
+func TestConvertCarriesItsCodecsLicences(t *testing.T) {
+	f := newFolder(t, nil)
+	f.mentions(f.exits(0, "wasmc convert --licenses"), "In png-to-bmp-bgra32:", "libwebp", "zlib")
+}

@@ -1,0 +1,87 @@
+package convert
+
+import (
+	"bytes"
+	stdjpeg "image/jpeg"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+
+	"rules_wasm_c/test/pictures"
+)
+
+func TestScheduleFillsItsBoundsAndNoMore(t *testing.T) {
+	for _, c := range []struct {
+		needs   []int64
+		workers int
+		want    []int32 // how many have started, each time that one more ends
+	}{
+		{[]int64{40, 40, 40, 10}, 9, []int32{2, 4, 4, 4}},
+		{[]int64{1, 1, 1}, 2, []int32{2, 3, 3}},
+		{[]int64{1, 500, 1}, 9, []int32{1, 2, 3}},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var started atomic.Int32
+			end := make(chan bool)
+			go schedule(c.needs, c.workers, 100, func(need int64) int64 { return need }, func(int64, int64) {
+				started.Add(1)
+				<-end
+			})
+			var got []int32
+			for range c.needs {
+				synctest.Wait()
+				got = append(got, started.Load())
+				end <- true
+			}
+			if !slices.Equal(got, c.want) {
+				t.Errorf("%v on %d workers: got %v; want %v", c.needs, c.workers, got, c.want)
+			}
+		})
+	}
+}
+
+// headers start a 300x2 image in each form.
+func headers() [][]byte {
+	picture := pictures.Scene(300, 2)
+	var photo bytes.Buffer
+	stdjpeg.Encode(&photo, picture, nil)
+	const riff, codestream = "RIFF\x00\x00\x00\x00WEBP", "\xff\x4f\xff\x51\x00\x29\x00\x00\x00\x00\x01\x2d\x00\x00\x00\x04\x00\x00\x00\x01\x00\x00\x00\x02"
+	return [][]byte{
+		pictures.PNG(picture),
+		pictures.BMP(picture),
+		pictures.Form{Header: 40, Depth: 24, TopDown: true}.Encode(picture),
+		pictures.Form{Header: 12, Depth: 24}.Encode(picture),
+		pictures.WithMarker(photo.Bytes(), 0xe1, []byte("a thumbnail's \xff\xc0\x00\x11\x08\x00\x01\x00\x01")),
+		[]byte(riff + "VP8 \x00\x00\x00\x00\x00\x00\x00\x9d\x01\x2a\x2c\x01\x02\x00"),
+		[]byte(riff + "VP8L\x00\x00\x00\x00\x2f\x2b\x41\x00\x00"),
+		[]byte(riff + "VP8X\x0a\x00\x00\x00\x00\x00\x00\x00\x2b\x01\x00\x01\x00\x00"),
+		[]byte(codestream),
+		[]byte("\x00\x00\x00\x0cjP  \r\n\x87\n\x00\x00\x00\x00jp2c" + codestream),
+	}
+}
+
+func TestSidesComeFromEachHeader(t *testing.T) {
+	for _, head := range headers() {
+		if width, height := formatOf(head).sides(head); width != 300 || height != 2 {
+			t.Errorf("%.20q: got %dx%d", head, width, height)
+		}
+	}
+}
+
+func FuzzHeaders(f *testing.F) {
+	for _, head := range headers() {
+		f.Add(head)
+	}
+	all, err := builtinCodecs(f.Context())
+	if err != nil {
+		f.Skip(err)
+	}
+	c, _ := newConverter(all, webp, false, nil)
+	f.Fuzz(func(t *testing.T, head []byte) {
+		bmpIsOpaque(head)
+		if need := c.memoryFor(head, int64(len(head))); need < int64(len(head)) {
+			t.Errorf("it needs %d bytes", need)
+		}
+	})
+}
