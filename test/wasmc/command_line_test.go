@@ -42,7 +42,7 @@ func TestPathsAreFromTheCallersFolderOnlyUnderBazelRun(t *testing.T) {
 	f.prints(start+"moved; wasmc run ../echo.wasm -i in", "moved")
 }
 
-// The test's own data stands in for the page's calls of Bazel, which test/e2e makes.
+// The test's data stands in for the page's calls of Bazel.
 func TestTheManualsExamples(t *testing.T) {
 	photo := pictures.Scene(64, 48)
 	f := newFolder(t, files{"photo.png": pictures.PNG(photo), "photo.bmp": pictures.BMP(photo), "photos/2024/a.png": pictures.PNG(photo)})

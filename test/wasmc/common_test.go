@@ -133,7 +133,7 @@ func (f folder) mentions(text string, wanted ...string) {
 	f.Helper()
 	for _, want := range wanted {
 		if !strings.Contains(text, want) {
-			f.Errorf("%q is not in:\n%s", want, text)
+			f.Errorf("%q is not in:\n%.4000s", want, text)
 		}
 	}
 }

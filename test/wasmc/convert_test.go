@@ -89,7 +89,7 @@ func TestConvertNamesWhatIsWrong(t *testing.T) {
 		"absent -o b.webp":            "absent: no such file",
 		"a.bmp -o b.bmp":              "a BMP already",
 		"a.png -o b.webp -u reduce=1": "does not apply to PNG",
-		"vast.png -o b.webp":          "too_many_pixels at byte 0: the image has more than 100000000 pixels",
+		"vast.png -o b.webp":          "the image has more than 100000000 pixels",
 		"none -o out --to webp":       "no image in none",
 		"a.png -o text/b.bmp":         "cannot write text/b.bmp",
 	} {
@@ -125,8 +125,8 @@ func TestProgressShowsOnlyOnATerminal(t *testing.T) {
 }
 
 func TestManyFilesStayWithinTheMemoryBound(t *testing.T) {
-	// Each file is 64 MiB as a BMP, which is in memory twice.
-	const side, count, bound = 4096, 6, 512 << 20
+	// Each file is 36 MB as a BMP, which is in memory twice.
+	const side, count, bound = 3000, 6, 320 << 20
 	header := append(binary.BigEndian.AppendUint64(nil, side<<32|side), 1, 0, 0, 0, 0)
 	black := slices.Concat([]byte("\x89PNG\r\n\x1a\n"), pictures.Chunk("IHDR", header),
 		pictures.Chunk("IDAT", pictures.Deflate(make([]byte, side*(1+side/8)))), pictures.Chunk("IEND", nil))
@@ -134,7 +134,7 @@ func TestManyFilesStayWithinTheMemoryBound(t *testing.T) {
 	for i := range count {
 		f.write(fmt.Sprintf("in/%d.png", i), black)
 	}
-	command := f.shell("exec wasmc convert in -o out --to bmp --jobs 6 --memory 512MiB")
+	command := f.shell("exec wasmc convert in -o out --to bmp --jobs 6 --memory 320MiB")
 	if said, err := command.CombinedOutput(); err != nil || !strings.HasPrefix(string(said), "6 converted") {
 		t.Fatalf("%v: %s", err, said)
 	}

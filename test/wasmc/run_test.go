@@ -41,13 +41,12 @@ func TestRunNamesWhatIsWrong(t *testing.T) {
 }
 
 func TestC3InputPastTheCapacityIsRefusedWithBothSizes(t *testing.T) {
-	// A render would trap, and say so.
 	f := newFolder(t, files{"echo.wasm": echo(), "full": make([]byte, 100), "over": make([]byte, 101), "huge": []byte("\x89PNG")})
 	f.prints("wasmc run echo.wasm -i full", string(make([]byte, 100)))
 	f.exits(1, "wasmc run echo.wasm -i over", "is 101 bytes, but the component takes at most 100")
 	f.exits(1, "yes | wasmc run echo.wasm", "is 101 bytes or more, but the component takes at most 100")
 
-	// No machine could copy this sparse file.
+	// This sparse file is too large to have been copied.
 	f.must(os.Truncate(f.path("huge"), 1<<40))
 	f.exits(1, "wasmc run echo.wasm <huge", "is 1099511627776 bytes, but the component takes at most 100")
 	f.exits(1, "wasmc convert huge -o out.webp", "huge: the input is 1099511627776 bytes, but the component takes at most")

@@ -4,6 +4,7 @@ package bench
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -81,7 +82,7 @@ func (o *options) run(ctx context.Context, paths []string) error {
 		err = r.print(os.Stdout)
 	}
 	if err == nil && !r.SameOutput && !o.mayDiffer {
-		return fmt.Errorf("the outputs differ, so the times are not of the same work. Pass --allow-different if that is meant")
+		return errors.New("the outputs differ, so the times are not of the same work. Pass --allow-different if that is meant")
 	}
 	return err
 }

@@ -75,9 +75,6 @@ func (b Bytes) String() string {
 	return fmt.Sprint(int64(b), units[power])
 }
 
-// ErrTimeout is a module that --timeout stopped.
-var ErrTimeout = errors.New("the module did not finish in time")
-
 // Within runs work under the limit of --timeout, if that is not 0.
 func Within(ctx context.Context, limit time.Duration, work func(context.Context) error) error {
 	if limit == 0 {
@@ -87,7 +84,7 @@ func Within(ctx context.Context, limit time.Duration, work func(context.Context)
 	defer cancel()
 	err := work(ctx)
 	if err != nil && ctx.Err() != nil {
-		return fmt.Errorf("%w: --timeout is %v", ErrTimeout, limit)
+		return fmt.Errorf("the module did not finish in time: --timeout is %v", limit)
 	}
 	return err
 }

@@ -73,14 +73,9 @@ func FuzzHeaders(f *testing.F) {
 	for _, head := range headers() {
 		f.Add(head)
 	}
-	all, err := builtinCodecs(f.Context())
-	if err != nil {
-		f.Skip(err)
-	}
-	c, _ := newConverter(all, webp, false, nil)
 	f.Fuzz(func(t *testing.T, head []byte) {
 		bmpIsOpaque(head)
-		if need := c.memoryFor(head, int64(len(head))); need < int64(len(head)) {
+		if need := new(converter).memoryFor(head, int64(len(head))); need < int64(len(head)) {
 			t.Errorf("it needs %d bytes", need)
 		}
 	})

@@ -2,6 +2,7 @@
 package module
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +36,7 @@ func Read(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !strings.HasPrefix(string(wasm[:min(len(wasm), 4)]), "\x00asm") {
+	if !bytes.HasPrefix(wasm, []byte("\x00asm")) {
 		return nil, fmt.Errorf("%s is not a WebAssembly module", path)
 	}
 	file := &File{Name: Beside(filepath.Base(path), ""), Wasm: wasm}
