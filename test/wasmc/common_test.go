@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,6 +25,10 @@ func TestMain(m *testing.M) {
 	defer os.RemoveAll(cache)
 	os.Setenv("XDG_CACHE_HOME", cache)
 	os.Setenv("TERM", "xterm")
+	// A background job ignores Ctrl-C, and would pass that on. A handler is not passed on.
+	if signal.Ignored(os.Interrupt) {
+		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	}
 	m.Run()
 }
 

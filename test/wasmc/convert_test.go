@@ -126,7 +126,7 @@ func TestProgressShowsOnlyOnATerminal(t *testing.T) {
 
 func TestManyFilesStayWithinTheMemoryBound(t *testing.T) {
 	// Each file is 36 MB as a BMP, which is in memory twice.
-	const side, count, bound = 3000, 6, 320 << 20
+	const side, count, bound = 3000, 8, 160 << 20
 	header := append(binary.BigEndian.AppendUint64(nil, side<<32|side), 1, 0, 0, 0, 0)
 	black := slices.Concat([]byte("\x89PNG\r\n\x1a\n"), pictures.Chunk("IHDR", header),
 		pictures.Chunk("IDAT", pictures.Deflate(make([]byte, side*(1+side/8)))), pictures.Chunk("IEND", nil))
@@ -134,12 +134,13 @@ func TestManyFilesStayWithinTheMemoryBound(t *testing.T) {
 	for i := range count {
 		f.write(fmt.Sprintf("in/%d.png", i), black)
 	}
-	command := f.shell("exec wasmc convert in -o out --to bmp --jobs 6 --memory 320MiB")
-	if said, err := command.CombinedOutput(); err != nil || !strings.HasPrefix(string(said), "6 converted") {
+	command := f.shell("exec wasmc convert in -o out --to bmp --jobs 8 --memory 160MiB")
+	if said, err := command.CombinedOutput(); err != nil || !strings.HasPrefix(string(said), "8 converted") {
 		t.Fatalf("%v: %s", err, said)
 	}
-	if peak := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10; peak > bound {
-		t.Errorf("it took %d MiB", peak>>20)
+	peak := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10
+	if t.Logf("it took %d MiB", peak>>20); peak > bound {
+		t.Error("that is past the bound")
 	}
 }
 

@@ -61,9 +61,11 @@ func TestRunStopsARunawayModule(t *testing.T) {
 func TestRunKeepsCompiledCodeInTheUsersCache(t *testing.T) {
 	f := newFolder(t, files{"echo.wasm": echo()})
 	f.prints(`echo a | XDG_CACHE_HOME="$PWD/cache" wasmc run echo.wasm`, "a\n")
-	if len(f.list("cache/wasmc")) == 0 {
-		t.Error("the cache is empty")
+	for _, name := range f.list("cache") {
+		f.must(os.Truncate(f.path("cache/"+name), 40))
 	}
+	f.exits(1, `XDG_CACHE_HOME="$PWD/cache" wasmc run echo.wasm`, "Delete ", "cache/wasmc")
+	// A cache that cannot be made is no error.
 	f.prints(`echo a | XDG_CACHE_HOME="$PWD/echo.wasm" wasmc run echo.wasm`, "a\n")
 }
 

@@ -60,17 +60,22 @@ func (f *File) Declare(declaration *policy.Declaration) {
 }
 
 // Without a cache folder, wasmc is only slower to start.
-var useCache = sync.OnceFunc(func() {
-	if folder, err := os.UserCacheDir(); err == nil {
-		_ = engine.SetCacheDir(filepath.Join(folder, "wasmc"))
+var useCache = sync.OnceValue(func() (folder string) {
+	if user, err := os.UserCacheDir(); err == nil {
+		folder = filepath.Join(user, "wasmc")
+		_ = engine.SetCacheDir(folder)
 	}
+	return folder
 })
 
 // Load compiles the module, or finds its code in the user's cache folder.
 func (f *File) Load(ctx context.Context) (*engine.Module, error) {
-	useCache()
+	cache := useCache()
 	compiled, err := engine.Load(ctx, f.Wasm)
-	if err != nil {
+	// wazero's errors have no type.
+	if err != nil && strings.Contains(err.Error(), "compilationcache") {
+		return nil, fmt.Errorf("%s: %w. Delete %s", f.Name, err, cache)
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}
 	return compiled, nil
