@@ -58,7 +58,7 @@ archive_override(module_name = "rules_wasm_c", urls = [%q], sha256 = "%x", strip
 `, location, digest),
 		"a.c":           "#include <math.h>\ndouble f(int n) { return pow(2, n); }",
 		"some text.txt": "one two\n",
-		"drop.c":        dropLast,
+		"src/drop.c":    dropLast,
 		"BUILD.bazel": `load("@wasm//components/image/png:defs.bzl", "png_to_bmp")
 load("@wasm//wasm_rules:defs.bzl", "qip_component", "qip_uniform", "wasm_case", "wasm_module", "wasm_test")
 png_to_bmp(name = "png", max_pixels = 1000000)

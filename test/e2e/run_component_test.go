@@ -16,7 +16,7 @@ int qip_render(qip_job* job, const qip_uniforms* uniforms) {
 
 const dropLastTarget = `qip_component(
     name = "drop",
-    srcs = ["drop.c"],
+    srcs = ["src/drop.c"],
     input_capacity = 16,
     output_capacity = 16,
     rejections = {"too_short": "there is too little to drop"},
@@ -43,7 +43,7 @@ func (f folder) runsDropLast(label string) {
 }
 
 func TestBazelRunOnAComponentTakesTheOptionsOfWasmcRun(t *testing.T) {
-	newScratch(t, dropLastTarget, files{"drop.c": dropLast}).runsDropLast("//e2e_scratch:drop")
+	newScratch(t, dropLastTarget, files{"src/drop.c": dropLast}).runsDropLast("//e2e_scratch:drop")
 }
 
 func TestAComponentDoesNotDependOnItsRunner(t *testing.T) {
