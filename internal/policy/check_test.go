@@ -125,5 +125,8 @@ func FuzzCheck(f *testing.F) {
 		if Check(binary, declarationOf(m)) == nil && !strings.Contains(string(binary), "a/b") {
 			t.Error("a module without its content type passed")
 		}
+		if CheckContract(binary, 0) == nil && !strings.Contains(string(binary), "render") {
+			t.Error("a module without render keeps the contract")
+		}
 	})
 }

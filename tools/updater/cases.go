@@ -7,6 +7,7 @@ import (
 
 	"github.com/bazelbuild/buildtools/build"
 
+	"rules_wasm_c/internal/atomicfile"
 	"rules_wasm_c/internal/buildfile"
 	"rules_wasm_c/internal/wasmtest"
 )
@@ -47,7 +48,7 @@ func updateCases(ctx context.Context, workspace, label string, module wasmtest.J
 		}
 	}
 	for path, content := range goldens {
-		if err := buildfile.Replace(filepath.Join(workspace, path), content); err != nil {
+		if err := atomicfile.Replace(filepath.Join(workspace, path), content); err != nil {
 			return err
 		}
 	}
