@@ -189,11 +189,31 @@ func (p *parser) constant() *uint32 {
 }
 
 func (p *parser) element() {
-	if flags := p.u32(); flags != 0 {
-		p.fail("element segments of form %d are not supported", flags)
+	const notActive, explicit, expressions = 1, 2, 4
+	flags := p.u32()
+	if flags > 7 {
+		p.fail("there is no element segment of form %d", flags)
 	}
-	p.constant()
-	p.each(func() { p.Addressed = append(p.Addressed, p.index(len(p.Functions))) })
+	if flags&notActive == 0 {
+		if flags&explicit != 0 {
+			p.u32()
+		}
+		p.constant()
+	}
+	if flags&(notActive|explicit) != 0 {
+		p.byte()
+	}
+	p.each(func() {
+		const refFunc = 0xd2
+		if flags&expressions == 0 || p.byte() == refFunc {
+			p.Addressed = append(p.Addressed, p.index(len(p.Functions)))
+		} else {
+			p.u32() // Of ref.null or global.get.
+		}
+		if flags&expressions != 0 && p.byte() != byte(OpEnd) {
+			p.fail("expected an element of one instruction")
+		}
+	})
 }
 
 func (p *parser) body() {

@@ -48,6 +48,20 @@ func TestChainStartsAtAnExport(t *testing.T) {
 	}
 }
 
+func TestEveryFormOfElementSegment(t *testing.T) {
+	const offset, index, expressions = "\x41\x01\x0b", "\x01\x02", "\x02\xd0\x70\x0b\xd2\x02\x0b"
+	for form, segment := range []string{
+		offset + index, "\x00" + index, "\x00" + offset + "\x00" + index, "\x00" + index,
+		offset + expressions, "\x70" + expressions, "\x00" + offset + "\x70" + expressions, "\x70" + expressions,
+	} {
+		module := mustParse(t, calling().Bytes())
+		module.setSection(sectionElement, append([]byte{1, byte(form)}, segment...))
+		if got := mustParse(t, module.Bytes()).Addressed; !slices.Equal(got, []uint32{2}) {
+			t.Errorf("form %d holds %v", form, got)
+		}
+	}
+}
+
 func TestNegativeConstant(t *testing.T) {
 	module := mustParse(t, assemble.Module{Functions: []assemble.Function{{Code: assemble.I32(-100000)}}}.Bytes())
 	if value, ok := module.Constant(&module.Functions[0]); !ok || int32(value) != -100000 {
