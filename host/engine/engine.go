@@ -92,6 +92,12 @@ func (m *Module) InstantiateWith(ctx context.Context, host Host) (_ *Instance, e
 		}
 		return nil, fmt.Errorf("cannot instantiate the module: %w", err)
 	}
+	if instance.ExportedFunction(startFunction) != nil {
+		if _, err := instance.Call(ctx, startFunction); err != nil {
+			instance.Close(ctx)
+			return nil, fmt.Errorf("a constructor failed: %w", err)
+		}
+	}
 	return instance, nil
 }
 

@@ -50,6 +50,10 @@ func (m *Module) provideFunctions(ctx context.Context) error {
 			}
 			instance.Module = caller // A constructor may call before InstantiateWith has set it.
 			instance.host.Call(ctx, instance, function, stack)
+			// A loop over a slow import would take long to come to its next yield.
+			if err := ctx.Err(); err != nil {
+				panic(err)
+			}
 		}), function.ParamTypes(), function.ResultTypes()).Export(name)
 	}
 	for module, builder := range builders {

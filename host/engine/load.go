@@ -14,7 +14,12 @@ import (
 	"rules_wasm_c/internal/wasmbin"
 )
 
-const stopGlobal = "rules_wasm_c.stop"
+// What Load adds to a module's exports.
+const (
+	stopGlobal = "rules_wasm_c.stop"
+	// As a call of its own, the start function too ends with its context, and a trap in it frees its memory.
+	startFunction = "rules_wasm_c.start"
+)
 
 var diskCache atomic.Pointer[wazero.CompilationCache]
 
@@ -41,6 +46,7 @@ func Load(ctx context.Context, wasm []byte) (*Module, error) {
 	}
 	module, err := wasmbin.Parse(wasm)
 	if err == nil {
+		module.ExportStart(startFunction)
 		err = module.AddYields(stopGlobal)
 	}
 	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))

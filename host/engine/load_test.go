@@ -62,6 +62,20 @@ func TestADeadlineStopsARunawayAndTheNextJobWorks(t *testing.T) {
 	}
 }
 
+func TestADeadlineStopsAConstructor(t *testing.T) {
+	module := runaway()
+	module.Start = "\x02"
+	lazy := NewLazy(module.Bytes())
+	if _, err := lazy.Module(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	if _, err := lazy.Instantiate(ctx, Host{}); !errors.Is(err, context.DeadlineExceeded) {
+		t.Error(err)
+	}
+}
+
 func checkTurns(t *testing.T, pool *Pool) {
 	err := pool.Use(t.Context(), func(instance *Instance) error {
 		for _, turns := range []uint64{1, 2, 3, 4, 5, 9, 100001} {

@@ -68,6 +68,15 @@ func (m *Module) SetStart(function uint32) {
 	m.setSection(sectionStart, appendU32(nil, function))
 }
 
+// ExportStart leaves it to the host to call the start function, if there is one.
+func (m *Module) ExportStart(name string) {
+	if m.Start != nil {
+		m.Exports, m.Start = append(m.Exports, Export{name, KindFunction, *m.Start}), nil
+		m.encodeExports()
+		m.Sections = slices.DeleteFunc(m.Sections, func(s Section) bool { return s.ID == sectionStart })
+	}
+}
+
 func (m *Module) setSection(id byte, data []byte) {
 	after := 0
 	for i, section := range m.Sections {

@@ -76,6 +76,7 @@ wasm_test(name = "m_test", module = ":m", cases = [wasm_case(name = "c", call = 
 	}
 
 	mentions(t, m.passes("run", "//wc", "--", "some text.txt", m.path("some text.txt")), "1 2 8 some text.txt\n1 2 8 "+m.path("some text.txt"))
+	mentions(t, m.fails("run", "//wc", "--", "/a.c"), "/a.c: No such file")
 	mentions(t, m.fails("run", "//wc", "--", "../"+filepath.Base(m.Dir)+"/a.c"), "a.c: Operation not permitted")
 	m.runsDropLast("//:drop")
 }

@@ -130,14 +130,15 @@ wasm_test(name = "calls", module = ":m", cases = [
 ])
 wasm_test(name = "commands", module = ":command", cases = [
     wasm_case(name = "code", argv = []),
+    wasm_case(name = "assertion", argv = [], input_text = "x"),
     wasm_case(name = "output", argv = [], exit_code = 3, text = "else"),
     wasm_case(name = "file", argv = [], exit_code = 3, files = {"a": "old"}, want_files = {"a": "new"}),
 ])`, files{
 		"a.c":      "void note(int); void f(char* p) { ++*p; note(5); }",
-		"main/a.c": "#include <stdio.h>\nint main(void) { fputs(\"said\", stderr); puts(\"out\"); return 3; }",
+		"main/a.c": "#undef NDEBUG\n#include <assert.h>\n#include <stdio.h>\nint main(void) { assert(getchar() == EOF); fputs(\"said\", stderr); puts(\"out\"); return 3; }",
 	})
 	mentions(t, s.fails("test", ":calls", ":commands"),
 		`starts with "bb"; want "ab"`, "starts with 01; want 00", `got the calls ["env.note(5)"]`, "Export malloc, or raise `stack`",
 		"no function g. Correct `call`", "`args`: has 0 values", "is no command", "is no qip_component",
-		"the exit code is 3; want 0", "said", `got "out\n"; want "else"`, `a holds "old"; want "new"`)
+		"the exit code is 3; want 0", "said", "in main, this does not hold: getchar() == EOF", `got "out\n"; want "else"`, `a holds "old"; want "new"`)
 }

@@ -1,7 +1,7 @@
 """Go packages as a module for the `go` command."""
 
 load(":bindgen.bzl", "BINDGEN_ATTRS")
-load(":helper.bzl", "label_text", "paths", "run_helper")
+load(":helper.bzl", "label_text", "run_helper")
 
 _WAZERO = Label("@com_github_tetratelabs_wazero//:wazero").repo_name
 
@@ -12,7 +12,11 @@ def _packages_impl(target, ctx):
         return [_PackagesInfo(packages = depset())]
     if ctx.rule.kind != "go_library" or ctx.rule.attr.embed:
         fail("{} is no plain Go package. Name a wasm_go_library, or a go_library with no `embed`.".format(label_text(target.label)))
-    own = struct(importpath = ctx.rule.attr.importpath, files = tuple(ctx.rule.files.srcs + ctx.rule.files.embedsrcs))
+
+    # go:embed names a file from the folder of the sources.
+    folder = ctx.rule.files.srcs[0].short_path.rpartition("/")[0] + "/"
+    files = [(file, file.basename) for file in ctx.rule.files.srcs] + [(file, file.short_path.removeprefix(folder)) for file in ctx.rule.files.embedsrcs]
+    own = struct(importpath = ctx.rule.attr.importpath, files = tuple(files))
     return [_PackagesInfo(packages = depset([own], transitive = [dep[_PackagesInfo].packages for dep in ctx.rule.attr.deps]))]
 
 _packages = aspect(implementation = _packages_impl, attr_aspects = ["deps"])
@@ -26,7 +30,7 @@ def _wasm_go_module_impl(ctx):
         "go-module",
         {key: file.path for key, file in project.items()} | {
             "path": ctx.attr.path,
-            "packages": [{"importpath": package.importpath, "files": paths(package.files)} for package in packages],
+            "packages": [{"importpath": package.importpath, "files": {file.path: name for file, name in package.files}} for package in packages],
             "output": folder.path,
         },
         mnemonic = "WasmGoModule",

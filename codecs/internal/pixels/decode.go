@@ -13,7 +13,7 @@ import (
 // Decode gives a file to a decoder that takes at most capacity bytes. The image is an *image.NRGBA.
 func Decode(ctx context.Context, r io.Reader, decoder *qip.Pool, capacity int64, uniforms qip.Uniforms) (m image.Image, err error) {
 	// All of it first, so that a slow reader holds no instance.
-	file, err := io.ReadAll(io.LimitReader(r, capacity+1))
+	file, err := io.ReadAll(io.LimitReader(readerUntil{ctx, r}, capacity+1))
 	if err != nil {
 		return nil, err
 	}
@@ -41,6 +41,19 @@ func Decode(ctx context.Context, r io.Reader, decoder *qip.Pool, capacity int64,
 		return nil
 	})
 	return m, err
+}
+
+// readerUntil makes no further read once a context has ended.
+type readerUntil struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (r readerUntil) Read(into []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(into)
 }
 
 // Config describes what Decode returns for a file of that size.

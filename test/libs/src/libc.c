@@ -32,7 +32,8 @@ int overflow_sets_errno(int digits) {
   memset(text, '9', (size_t)digits);
   text[digits] = 0;
   errno = 0;
-  return strtol(text, NULL, 10) == INT32_MAX && errno == ERANGE;
+  char* end;
+  return strtol(text, NULL, 10) == INT32_MAX && errno == ERANGE && !strtol("0x", &end, digits + 4) && *end == 'x';
 }
 
 int wide_length(int character) { return wctomb(text, character); }

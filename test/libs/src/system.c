@@ -27,7 +27,7 @@ static void use_streams(void) {
   assert(!fopen("", "r") && errno == ENOENT);
   assert(!fopen("log", "wx") && errno == EEXIST);
   assert(!fopen("../outside", "w"));
-  fputs("flushed at exit", fopen("/unclosed", "w"));
+  fputs("flushed at exit", fopen("unclosed", "w"));
 }
 
 static void use_descriptors(void) {
@@ -65,6 +65,9 @@ int main(int argc, char** argv) {
   use_folders();
   unsigned long long entropy = 0;
   assert(time(NULL) > 1000000000 && !usleep(1) && !getentropy(&entropy, sizeof entropy) && entropy);
+  const clock_t start = clock();
+  assert(start >= 0);
+  while (clock() == start) continue;
   assert(!setenv("NAME", argv[1], 1) && !atexit(at_exit));
   printf("%s, %s\n", getenv("GREETING"), getenv("NAME"));
   return 7;

@@ -27,7 +27,7 @@ type Request struct {
 // Package is a Go package's files, embedded ones included.
 type Package struct {
 	Importpath string
-	Files      []string
+	Files      map[string]string // the name in the package of each
 }
 
 const ours = "rules_wasm_c"
@@ -49,8 +49,8 @@ func Write(request *Request) error {
 		if !inside {
 			return fmt.Errorf("the package %s lies outside the module %s. Change its `importpath`, or `path`", pkg.Importpath, request.Path)
 		}
-		for _, file := range pkg.Files {
-			if err := request.copy(file, filepath.Join(folder, filepath.Base(file))); err != nil {
+		for file, name := range pkg.Files {
+			if err := request.copy(file, filepath.Join(folder, name)); err != nil {
 				return err
 			}
 		}

@@ -49,9 +49,9 @@ var importAdvice = advice{
 	{`^env\._?(sig)?(setjmp|longjmp)$`,
 		"setjmp needs exception handling, which modules do not use. Use wasm_try and wasm_throw of " + libs + ":guard."},
 	{`^env\.(_Z(n[wa]|d[la]|NK?St|St)\w+|__cxa_\w+|__dynamic_cast)$`, needsCXX},
-	{`^env\.__main_argc_argv$`, "A command needs a `main`. Define one, or list the module's functions in `exports`."},
+	{`^env\.__main_argc_argv$`, "A command needs a `main`. Define one that takes nothing, or argc and argv; or list the module's functions in `exports`."},
 	{`^env\.(pthread|thrd|mtx|cnd)_\w+$`, "A module has one thread. Turn off the library's threads, or define this yourself."},
-	{`^wasi_|^env\.(__syscall_\w+|f?open|fclose|close|read|write|[fl]?stat|lseek|unlink|getenv|_?exit|time|clock\w*|gettimeofday|u?sleep)$`, needsHost},
+	{`^wasi_|^env\.(__syscall_\w+|__dup3|__randname|f?open|fclose|close|read|write|[fl]?stat|lseek|unlink|getenv|_?exit|time|clock\w*|gettimeofday|u?sleep)$`, needsHost},
 	{``, "Add its definition to `srcs` or `deps`, its library (such as " + libs + ":c) to `libs`, or its name to `imports`."},
 }
 

@@ -34,11 +34,11 @@ _POSIX = {
     "": "wasi-helpers",
     "dirent": "alphasort scandir",
     "env": "clearenv getenv putenv setenv unsetenv",
-    "exit": "_Exit assert at_quick_exit exit quick_exit",
+    "exit": "_Exit at_quick_exit exit quick_exit",
     "fcntl": "creat fcntl open openat",
     "misc": "getopt*",
     "stat": "fstat fstatat lstat mkdir mkdirat stat",
-    "time": "clock clock_gettime gettimeofday nanosleep time timespec_get",
+    "time": "clock_gettime gettimeofday nanosleep time timespec_get",
     "unistd": "_exit access close faccessat fsync ftruncate isatty lseek pread pwrite read readv renameat rmdir sleep unlink unlinkat usleep write writev",
 }
 

@@ -47,6 +47,10 @@ def _lay_out_musl(ctx, system):
         if header.basename.endswith(".h"):
             ctx.file(header, ctx.read(header).replace("__EMSCRIPTEN__", "__wasm__"), executable = False)
 
+    # Emscripten's smaller strtol takes a bare "0x" for a number.
+    strtol = ctx.path("musl/src/stdlib/strtol.c")
+    ctx.file(strtol, ctx.read(strtol).replace("#ifdef __EMSCRIPTEN__", "#if 0"), executable = False)
+
     ctx.rename(system + "/lib/libc/wasi-helpers.c", "musl/src/wasi-helpers.c")
     ctx.rename(system + "/lib/libc/compat/strtol_l.c", "musl/src/stdlib/strtol_l.c")
     for name in _SHIMS:

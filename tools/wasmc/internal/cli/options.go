@@ -82,7 +82,15 @@ func Within(ctx context.Context, limit time.Duration, work func(context.Context)
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	err := work(ctx)
+	// A command may be asleep or waiting for input, where the context cannot reach it.
+	done := make(chan error, 1)
+	go func() { done <- work(ctx) }()
+	var err error
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
 	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("the module did not finish in time: --timeout is %v", limit)
 	}
