@@ -34,7 +34,7 @@ def _wasm_go_module_impl(ctx):
             "output": folder.path,
         },
         mnemonic = "WasmGoModule",
-        inputs = project.values() + [file for package in packages for file in package.files],
+        inputs = project.values() + [file for package in packages for file, _ in package.files],
         outputs = [folder],
     )
     return [DefaultInfo(files = depset([folder]))]
