@@ -5,35 +5,72 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 )
 
 type archiveRequest struct {
-	Compiler []string // a command that lacks only its input and output
+	Compiler []string // a command that lacks only its input and output, and writes bitcode
 	Archiver string
 	Sources  []string
 	Output   string
 }
 
-// writeArchive compiles the sources into one archive.
+// writeArchive compiles the sources into one archive. To start clang takes longer than to
+// compile one of these files, so its front end gets them all at once. That writes each
+// result beside its input, so each input is a new file that includes the real one.
 func writeArchive(request *archiveRequest) error {
-	scratch, err := os.MkdirTemp(filepath.Dir(request.Output), "objects")
-	if err != nil {
+	scratch := request.Output + ".objects"
+	if err := os.MkdirAll(scratch, 0o777); err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	var commands [][]string
-	archive := []string{request.Archiver, "qcsD", request.Output}
+	var inputs, objects []string
 	for _, source := range request.Sources {
 		// The folder tells apart files of one name.
-		object := filepath.Join(scratch, filepath.Base(filepath.Dir(source))+"-"+filepath.Base(source)+".o")
-		commands = append(commands, slices.Concat(request.Compiler, []string{"-c", source, "-o", object}))
-		archive = append(archive, object)
-	}
-	for _, command := range append(commands, archive) {
-		if message, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
-			return fmt.Errorf("%s failed (%w):\n%s", filepath.Base(command[0]), err, message)
+		input := filepath.Join(scratch, filepath.Base(filepath.Dir(source))+"-"+filepath.Base(source))
+		if err := os.WriteFile(input, []byte("#include \""+source+"\"\n"), 0o666); err != nil {
+			return err
 		}
+		inputs, objects = append(inputs, input), append(objects, strings.TrimSuffix(input, filepath.Ext(input))+".bc")
 	}
-	return nil
+	frontEnd, err := frontEndCommand(slices.Concat(request.Compiler, []string{"-iquote.", "-c", inputs[0]}))
+	if err != nil {
+		return err
+	}
+	if _, err := run(append(frontEnd, inputs[1:]...)); err != nil {
+		return err
+	}
+	_, err = run(append([]string{request.Archiver, "qcsD", request.Output}, objects...))
+	return err
+}
+
+var (
+	quoted  = regexp.MustCompile(`"((?:[^"\\]|\\.)*)"`)
+	escaped = regexp.MustCompile(`\\(.)`)
+)
+
+// frontEndCommand asks clang what it would run, and leaves out the output.
+func frontEndCommand(driver []string) (command []string, err error) {
+	printed, err := run(append(driver, "-###"))
+	if err != nil {
+		return nil, err
+	}
+	for _, match := range quoted.FindAllStringSubmatch(printed, -1) {
+		command = append(command, escaped.ReplaceAllString(match[1], "$1"))
+	}
+	output := slices.Index(command, "-o")
+	if output < 0 {
+		return nil, fmt.Errorf("clang -### printed no command:\n%s", printed)
+	}
+	return slices.Delete(command, output, output+2), nil
+}
+
+func run(command []string) (string, error) {
+	printed, err := exec.Command(command[0], command[1:]...).CombinedOutput()
+	if err != nil {
+		err = fmt.Errorf("%s failed (%w):\n%s", filepath.Base(command[0]), err, printed)
+	}
+	return string(printed), err
 }

@@ -19,7 +19,7 @@ _WASI = Label("//wasm_rules/libs:wasi")
 
 def _link_inputs(cc_infos):
     """Returns archives, whole archives, flags and other files, in link order, and each archive's target."""
-    inputs = struct(archives = [], whole = [], flags = [], others = [], owners = {})
+    inputs = struct(archives = [], whole = [], objects = [], flags = [], others = [], owners = {})
     linking = cc_common.merge_cc_infos(cc_infos = cc_infos).linking_context
     for linker_input in linking.linker_inputs.to_list():
         inputs.flags.extend(linker_input.user_link_flags)
@@ -29,6 +29,9 @@ def _link_inputs(cc_infos):
             if not archive:
                 fail("{} is a shared library, which a module cannot link. Build it from source.".format(label_text(linker_input.owner)))
             (inputs.whole if library.alwayslink else inputs.archives).append(archive)
+            if library.alwayslink:
+                # The same code as `whole`, with no wait for an archiver to copy it.
+                inputs.objects.extend(library.objects or [archive])
             inputs.owners[archive.path] = label_text(linker_input.owner)
     return inputs
 
@@ -43,11 +46,11 @@ def _build(ctx):
 
     linker = ctx.toolchains[TOOLCHAIN_TYPE].wasm_ld
     link = _link_inputs([dep[CcInfo] for dep in ctx.attr.deps] + [library[SystemLibraryInfo].cc_info for library in libs])
-    link_files = [linker.files] + link.whole + link.archives + link.others
+    link_files = [linker.files] + link.objects + link.archives + link.others
     request = {
         "declaration": declaration,
         "linker": linker.executable.path,
-        "whole": paths(link.whole),
+        "whole": paths(link.objects),
         "archives": paths(link.archives),
         "flags": link.flags,
         "size": ctx.attr.opt == "size",
@@ -100,9 +103,9 @@ def _build(ctx):
     run_helper(
         ctx,
         "link-map",
-        request | {"nm": nm.executable.path, "owners": link.owners, "output": link_map.path},
+        request | {"whole": paths(link.whole), "nm": nm.executable.path, "owners": link.owners, "output": link_map.path},
         mnemonic = "WasmLinkMap",
-        inputs = link_files + [nm.files],
+        inputs = link_files + link.whole + [nm.files],
         outputs = [link_map],
         toolchain = TOOLCHAIN_TYPE,
     )

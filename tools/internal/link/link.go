@@ -18,7 +18,7 @@ import (
 type Request struct {
 	Declaration policy.Declaration
 	Linker      string
-	Whole       []string // archives whose members are always linked
+	Whole       []string // objects, and archives whose members are always linked
 	Archives    []string
 	Flags       []string // the dependencies' linkopts, as a C compiler takes them
 	Size        bool     // optimize for size

@@ -28,7 +28,7 @@ def targets():
         srcs = native.glob(["src/*.cpp", "src/ryu/*.cpp"] + _files("abi/src", _ABI), exclude = _files("src", _LEFT_OUT)),
         hdrs = native.glob(["src/**/*.h", "src/**/*.ipp", "abi/src/*.h"]) + [":headers"],
         applicable_licenses = [":license", "//:license"],
-        batch = 6,
+        batch = 12,
         copts = ["-std=c++23"] + ["-D" + macro for macro in [
             "_LIBCPP_BUILDING_LIBRARY",
             "_LIBCXXABI_BUILDING_LIBRARY",
