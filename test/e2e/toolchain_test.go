@@ -14,6 +14,13 @@ import (
 	"rules_wasm_c/test/workspace"
 )
 
+// newUser makes a module that can use this checkout, even if that is in /tmp, which the sandbox hides.
+func newUser(t *testing.T, sources files) folder {
+	m := newModule(t, sources)
+	m.Flags = append(m.Flags, "--sandbox_add_mount_pair="+workspace.Root())
+	return m
+}
+
 // choose writes a MODULE.bazel that uses this checkout, with some tags.
 func (f folder) choose(tags string) {
 	f.write("MODULE.bazel", fmt.Sprintf(`bazel_dep(name = "rules_cc", version = "0.1.5")
@@ -33,7 +40,7 @@ func (f folder) shell(script string, arguments ...string) {
 }
 
 func TestAMistakeInAModuleFileNamesItsFix(t *testing.T) {
-	m := newModule(t, files{
+	m := newUser(t, files{
 		"BUILD.bazel": prelude + module("libs = [WASI]"), "a.c": plain, "empty/file": "", "bare/include/stdio.h": "", "bare/lib/libc.a": "",
 		"lost.c": "void lost(void); int main(void) { lost(); }",
 	})
@@ -64,7 +71,7 @@ const versionTest = `wasm_test(name = "t", module = ":m", cases = [wasm_case(nam
 
 func TestAnotherToolchainByPinFolderAndArchive(t *testing.T) {
 	large(t)
-	m := newModule(t, files{
+	m := newUser(t, files{
 		"BUILD.bazel": prelude + module("libs = [C]") + fmt.Sprintf(versionTest, 22),
 		"a.c":         "#include <stdio.h>\nint f(int n) { return __clang_major__ + snprintf(0, 0, \"%d\", n); }",
 	})
@@ -99,7 +106,7 @@ func TestAnotherToolchainByPinFolderAndArchive(t *testing.T) {
 func TestAUsersOwnSysroot(t *testing.T) {
 	large(t)
 	sysroot, err := workspace.Tool("wasi_libc")
-	m := newModule(t, files{
+	m := newUser(t, files{
 		"BUILD.bazel": prelude + module("libs = [C]") + fmt.Sprintf(versionTest, 2),
 		"a.c":         "#include <stdlib.h>\n#include <wasi/libc.h>\nint f(int n) { return __wasi__ + atoi(&\"21\"[n]); }",
 	})
