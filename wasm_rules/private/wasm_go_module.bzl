@@ -5,13 +5,14 @@ load(":helper.bzl", "label_text", "run_helper")
 
 _WAZERO = Label("@com_github_tetratelabs_wazero//:wazero").repo_name
 
-_PackagesInfo = provider(doc = "A Go package and all that it imports, apart from wazero.", fields = {"packages": "depset of struct(importpath, files)"})
+_PackagesInfo = provider(doc = "A Go package and all that it imports, apart from wazero.", fields = {"packages": "depset of struct(importpath, files), or struct(foreign) for a target that is no package"})
 
 def _packages_impl(target, ctx):
     if target.label.repo_name == _WAZERO:
         return [_PackagesInfo(packages = depset())]
     if ctx.rule.kind != "go_library" or ctx.rule.attr.embed:
-        fail("{} is no plain Go package. Name a wasm_go_library, or a go_library with no `embed`.".format(label_text(target.label)))
+        # The rule reports it. To fail here would name the deepest of its dependencies.
+        return [_PackagesInfo(packages = depset([struct(foreign = target.label)]))]
 
     # go:embed names a file from the folder of the sources.
     folder = ctx.rule.files.srcs[0].short_path.rpartition("/")[0] + "/"
@@ -23,6 +24,9 @@ _packages = aspect(implementation = _packages_impl, attr_aspects = ["deps"])
 
 def _wasm_go_module_impl(ctx):
     packages = depset(transitive = [dep[_PackagesInfo].packages for dep in ctx.attr.deps]).to_list()
+    for package in packages:
+        if hasattr(package, "foreign"):
+            fail("{} is no plain Go package. Name a wasm_go_library, or a go_library with no `embed`.".format(label_text(package.foreign)))
     folder = ctx.actions.declare_directory(ctx.label.name)
     project = {"goMod": ctx.file._go_mod, "goSum": ctx.file._go_sum, "license": ctx.file._license}
     run_helper(
