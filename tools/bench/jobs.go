@@ -25,11 +25,11 @@ var (
 )
 
 var jobs = []job{
-	{"WebP lossy, defaults", "bmp-bgra32-to-webp-lossy", "", "webpLossy", webpDefaults, pictures.BMP},
-	{"WebP opaque, defaults", "bmp-bgra32-to-webp-lossy-opaque", "scalar", "webpLossy", webpDefaults, pictures.BMP},
-	{"WebP opaque, quality 75", "bmp-bgra32-to-webp-lossy-opaque", "scalar", "webpLossy", webpPlain, pictures.BMP},
-	{"WebP lossless", "bmp-bgra32-to-webp-lossless", "", "webpLossless", nil, pictures.BMP},
-	{"JPEG encode", "bmp-bgra32-to-jpeg-lossy", "trapping", "jpegEncoder", nil, pictures.BMP},
+	{"WebP lossy, defaults", "bmp-bgra32-to-webp-lossy", "", "webpLossy", webpDefaults, bmp},
+	{"WebP opaque, defaults", "bmp-bgra32-to-webp-lossy-opaque", "scalar", "webpLossy", webpDefaults, bmp},
+	{"WebP opaque, quality 75", "bmp-bgra32-to-webp-lossy-opaque", "scalar", "webpLossy", webpPlain, bmp},
+	{"WebP lossless", "bmp-bgra32-to-webp-lossless", "", "webpLossless", nil, bmp},
+	{"JPEG encode", "bmp-bgra32-to-jpeg-lossy", "trapping", "jpegEncoder", nil, bmp},
 	{"WebP decode, lossy", "webp-to-bmp-bgra32", "", "webpDecoder", nil, cwebp("-q", "85")},
 	{"WebP decode, lossless", "webp-to-bmp-bgra32", "", "webpDecoder", nil, cwebp("-z", "3")},
 	{"JPEG decode, baseline", "jpeg-to-bmp-bgra32", "trapping", "jpegDecoder", nil, cjpeg("-baseline")},
@@ -38,6 +38,9 @@ var jobs = []job{
 	{"JP2 decode, 5/3", "jp2-to-bmp-bgra32", "trapping", "jp2Decoder", nil, codestream(0)},
 	{"JP2 decode, 9/7 at 20:1", "jp2-to-bmp-bgra32", "trapping", "jp2Decoder", nil, codestream(20)},
 }
+
+// bmp is what a decoder would hand to an encoder.
+var bmp = pictures.Form{Header: 124, Depth: 32, TopDown: true, Masks: pictures.BGRA}.Encode
 
 func cwebp(settings ...string) func(*image.NRGBA) []byte {
 	return func(picture *image.NRGBA) []byte {
