@@ -1,4 +1,4 @@
-"""Every component at another value of `max_pixels`."""
+"""Every component with other attributes, such as `max_pixels`."""
 
 load("//components/image:defs.bzl", "MACROS")
 

@@ -26,19 +26,17 @@ async function load(init, path) {
 
 /**
  * Peers take RGBA pixels, so reading the BMP counts against us alone.
- * @param {Buffer} bmp Bottom-up and 32-bit.
+ * @param {Buffer} bmp Top-down and 32-bit.
  * @returns {ImageData}
  */
 function pixelsOf(bmp) {
-  const [offset, width, height] = [10, 18, 22].map((at) => bmp.readInt32LE(at));
+  const [offset, width, height] = [10, 18, 22].map((at) => Math.abs(bmp.readInt32LE(at)));
   const data = new Uint8ClampedArray(4 * width * height);
-  for (let y = 0, to = 0; y < height; y++) {
-    for (let x = 0, from = offset + 4 * width * (height - 1 - y); x < width; x++, from += 4, to += 4) {
-      data[to] = bmp[from + 2];
-      data[to + 1] = bmp[from + 1];
-      data[to + 2] = bmp[from];
-      data[to + 3] = bmp[from + 3];
-    }
+  for (let to = 0, from = offset; to < data.length; from += 4, to += 4) {
+    data[to] = bmp[from + 2];
+    data[to + 1] = bmp[from + 1];
+    data[to + 2] = bmp[from];
+    data[to + 3] = bmp[from + 3];
   }
   return { data, width, height, colorSpace: "srgb" };
 }

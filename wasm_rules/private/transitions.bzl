@@ -8,6 +8,7 @@ load(":wasm_features.bzl", "FEATURE_ATTRS", "SCALAR_FEATURES", "cc_feature", "fe
 
 _CXX = Label("//wasm_rules/libs:cxx")
 _DEV = str(Label("//wasm_rules/config:dev"))
+_REFERENCE = str(Label("//wasm_rules/config:reference"))
 _FEATURES = "//command_line_option:features"
 _MODE = "//command_line_option:compilation_mode"
 
@@ -29,12 +30,16 @@ OPT_ATTR = {
 
 CODE_ATTRS = FEATURE_ATTRS | OPT_ATTR | {
     "lto": attr.bool(default = True),
+    "reference": attr.bool(),
 }
 
 def _to_wasm_impl(settings, attr):
     features = [cc_feature(name) for name in features_of(attr)]
-    if attr.opt == "size":
-        features.append("wasm_smallest")
+    if attr.reference or settings[_REFERENCE]:
+        features.append("wasm_reference")
+    else:
+        features += ["wasm_tuned_simd"] if cc_feature("simd128") in features else []
+        features += ["wasm_smallest"] if attr.opt == "size" else []
     if not attr.lto:
         features.append("wasm_no_lto")
     if _CXX in getattr(attr, "libs", []):
@@ -42,13 +47,14 @@ def _to_wasm_impl(settings, attr):
     return _FIXED | {
         _FEATURES: features,
         _MODE: "dbg" if settings[_DEV] or str(settings[_MODE]) == "dbg" else "opt",
+        _REFERENCE: False,
     }
 
 # For rules that have CODE_ATTRS.
 to_wasm = transition(
     implementation = _to_wasm_impl,
-    inputs = [_DEV, _MODE],
-    outputs = [_FEATURES, _MODE] + _FIXED.keys(),
+    inputs = [_DEV, _MODE, _REFERENCE],
+    outputs = [_FEATURES, _MODE, _REFERENCE] + _FIXED.keys(),
 )
 
 def _to_system_library_impl(settings, _attr):

@@ -161,6 +161,7 @@ def wasm_module(
         wasm_features = None,
         opt = "speed",
         lto = True,
+        reference = False,
         max_size = None,
         wasm_opt_flags = [],
         **kwargs):
@@ -189,6 +190,7 @@ def wasm_module(
         `sign-ext`. By default, all. With `[]` and `simd = False` it is a WebAssembly 1.0 module.
       opt: `"speed"` or `"size"`.
       lto: whether to optimize across the files of `srcs` and `deps` at link time.
+      reference: whether to build by the [reference recipe](tuning.md#the-reference-recipe), with nothing tuned.
       max_size: a budget for the file.
       wasm_opt_flags: more flags for wasm-opt, after those that `opt` chooses.
       **kwargs: the attributes of any target.
@@ -218,6 +220,7 @@ def wasm_module(
         wasm_features = wasm_features,
         opt = opt,
         lto = lto,
+        reference = reference,
         max_size = size_text(max_size),
         wasm_opt_flags = wasm_opt_flags,
         wasm = name + ".wasm",

@@ -45,14 +45,15 @@ def _wasm_cc_config_impl(ctx):
         _flags(["-O1", "-g"], having = ["dbg"]),
         _flags(["-DNDEBUG"], lacking = ["dbg"]),
         _flags(["-flto"], lacking = ["dbg", "wasm_no_lto"]),
-        _flags(["-O3"], lacking = ["dbg", "wasm_small", "wasm_smallest"]),
-        _flags(["-Os"], having = ["wasm_small"], lacking = ["dbg", "wasm_smallest"]),
-        _flags(["-Oz"], having = ["wasm_smallest"], lacking = ["dbg"]),
+        _flags(["-O3"], lacking = ["dbg", "wasm_reference", "wasm_small", "wasm_smallest"]),
+        _flags(["-O3"], having = ["wasm_reference"], lacking = ["dbg"]),
+        _flags(["-Os"], having = ["wasm_small"], lacking = ["dbg", "wasm_reference", "wasm_smallest"]),
+        _flags(["-Oz"], having = ["wasm_smallest"], lacking = ["dbg", "wasm_reference"]),
         # Inlined into a hot caller, a cold function would be optimized for speed again.
-        _flags(["-fno-inline-functions"], having = ["wasm_cold"]),
+        _flags(["-fno-inline-functions"], having = ["wasm_cold"], lacking = ["wasm_reference"]),
     ] + [_flags(["-m" + name], having = [cc_feature(name)]) for name in WASM_FEATURES])
 
-    switches = ["dbg", "opt", "wasm_cold", "wasm_no_lto", "wasm_small", "wasm_smallest"] + [cc_feature(name) for name in WASM_FEATURES]
+    switches = ["dbg", "opt", "wasm_cold", "wasm_no_lto", "wasm_reference", "wasm_small", "wasm_smallest"] + [cc_feature(name) for name in WASM_FEATURES]
     tools = {action: ctx.file.clang for action in _COMPILE + [ACTION_NAMES.assemble]}
     tools[ACTION_NAMES.cpp_link_static_library] = ctx.file.ar
     tools[ACTION_NAMES.cpp_link_executable] = ctx.file.wasm_ld
