@@ -26,22 +26,38 @@ static void read_bit_fields(const bmp_reader* bmp, const uint8_t* row, uint32_t*
   }
 }
 
-static bool is_bgra(const bmp_reader* bmp) {
+// Tests for a byte to each channel, with green second and any alpha last.
+static bool has_blue_at(const bmp_reader* bmp, uint32_t blue) {
   const uint32_t* const masks = bmp->masks;
-  return bmp->depth == 32 && masks[0] == 0xff && masks[1] == 0xff00 && masks[2] == 0xff0000 && (masks[3] == kOpaque || !masks[3]);
+  return bmp->depth == 32 && masks[0] == blue && masks[1] == 0xff00 && masks[2] == (blue ^ 0xff00ff) && (masks[3] == kOpaque || !masks[3]);
+}
+
+static void read_rgba(const uint8_t* row, size_t width, uint32_t missing_alpha, uint32_t* restrict pixels) {
+  typedef uint8_t bytes __attribute__((vector_size(16)));
+  typedef uint32_t words __attribute__((vector_size(16)));
+  size_t x = 0;
+  for (; x + 4 <= width; x += 4) {
+    bytes four;
+    __builtin_memcpy(&four, row + 4 * x, sizeof four);
+    const words swapped = missing_alpha | (words)__builtin_shufflevector(four, four, 2, 1, 0, 3, 6, 5, 4, 7, 10, 9, 8, 11, 14, 13, 12, 15);
+    __builtin_memcpy(pixels + x, &swapped, sizeof swapped);
+  }
+  for (; x < width; ++x) pixels[x] = missing_alpha | (uint32_t)row[4 * x + 3] << 24 | load_be32(row + 4 * x) >> 8;
 }
 
 void bmp_read_row(const bmp_reader* bmp, uint32_t y, uint32_t* restrict pixels) {
   const uint8_t* const row = bmp->rows + (size_t)(bmp->top_down ? y : bmp->height - 1 - y) * bmp->stride;
   const size_t width = bmp->width;
+  const uint32_t missing_alpha = kOpaque ^ bmp->masks[3];
   if (bmp->depth <= 8) {
     read_indexed(bmp, row, pixels);
   } else if (bmp->depth == 24) {
     // Reads the byte before each pixel, since the one after the last may not exist.
     for (size_t x = 0; x < width; ++x) pixels[x] = kOpaque | load_le32(row + 3 * x - 1) >> 8;
-  } else if (is_bgra(bmp)) {
-    const uint32_t missing_alpha = kOpaque ^ bmp->masks[3];
+  } else if (has_blue_at(bmp, 0xff)) {
     for (size_t x = 0; x < width; ++x) pixels[x] = missing_alpha | load_le32(row + 4 * x);
+  } else if (has_blue_at(bmp, 0xff0000)) {
+    read_rgba(row, width, missing_alpha, pixels);
   } else {
     read_bit_fields(bmp, row, pixels);
   }

@@ -9,7 +9,7 @@ enum { kPixelsPerMetre = 2835, kPerceptualIntent = 4 };
 image_status bmp_begin(bmp_writer* bmp, qip_job* job, image_limits limits) {
   const image_status status = image_check_size(limits, bmp->width, bmp->height);
   if (status) return status;
-  const uint32_t offset = kBmpHeaderAt + (bmp->may_have_alpha || bmp->profile.size ? kBmpV5 : kBmpInfo);
+  const uint32_t offset = kBmpHeaderAt + (bmp->may_have_alpha || bmp->red_first || bmp->profile.size ? kBmpV5 : kBmpInfo);
   const uint64_t pixel_bytes = UINT64_C(4) * bmp->width * bmp->height;
   if (offset + pixel_bytes + bmp->profile.size > job->output_capacity) return IMAGE_OUTPUT_FULL;
   bmp->pixels = job->output + offset;
@@ -20,7 +20,7 @@ image_status bmp_begin(bmp_writer* bmp, qip_job* job, image_limits limits) {
 void bmp_finish(const bmp_writer* bmp, qip_job* job) {
   uint8_t* const out = job->output;
   const uint32_t count = bmp->width * bmp->height, pixel_bytes = 4 * count;
-  const bool plain = !bmp->profile.size && (!bmp->may_have_alpha || image_is_opaque(bmp->pixels, count));
+  const bool plain = !bmp->red_first && !bmp->profile.size && (!bmp->may_have_alpha || image_is_opaque(bmp->pixels, count));
   const uint32_t header_size = plain ? kBmpInfo : kBmpV5, offset = kBmpHeaderAt + header_size;
   if (bmp->pixels != out + offset) memmove(out + offset, bmp->pixels, pixel_bytes);
   job->output_size = offset + pixel_bytes + bmp->profile.size;
@@ -39,9 +39,9 @@ void bmp_finish(const bmp_writer* bmp, qip_job* job) {
   store_le32(out + kBmpDensityAt + 4, kPixelsPerMetre);
   if (plain) return;
 
-  static const uint32_t kMasks[] = {0x00ff0000, 0x0000ff00, 0x000000ff, 0xff000000};
+  const uint32_t red = bmp->red_first ? 0xff : 0xff0000, masks[] = {red, 0xff00, red ^ 0xff00ff, 0xff000000};
   out[kBmpCompressionAt] = kBmpBitFields;
-  memcpy(out + kBmpMasksAt, kMasks, sizeof kMasks);
+  memcpy(out + kBmpMasksAt, masks, sizeof masks);
   store_le32(out + kBmpColourSpaceAt, bmp->profile.size ? kBmpEmbeddedProfile : kBmpSrgb);
   out[kBmpIntentAt] = kPerceptualIntent;
   store_le32(out + kBmpProfileOffsetAt, bmp->profile.size ? header_size + pixel_bytes : 0);

@@ -1,6 +1,6 @@
 """A `qip_component` whose capacities and memory follow from a number of pixels."""
 
-load("//wasm_rules:defs.bzl", "qip_component")
+load("//wasm_rules:defs.bzl", "qip_component", "qip_uniform")
 load("//wasm_rules:support.bzl", "GIB", "KIB", "MIB", "round_up")
 load("//wasm_rules:warnings.bzl", "STRICT_COPTS")
 
@@ -18,7 +18,12 @@ BMP_SIZE = linear(4, 64 * KIB)
 
 # What a decoder passes to image_component. The input can hold noise with alpha, stored with
 # no compression, and the output a large profile.
-DECODER = {"input": linear(4.25, MIB), "output": linear(4, MIB), "output_type": "image/bmp"}
+DECODER = {
+    "input": linear(4.25, MIB),
+    "output": linear(4, MIB),
+    "output_type": "image/bmp",
+    "uniforms": {"rgba": qip_uniform.flag(default = False)},
+}
 
 def _layout(pixels, input, output, scratch, heap):
     layout = {"input_capacity": input(pixels), "output_capacity": output(pixels)}

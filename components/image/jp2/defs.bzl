@@ -23,5 +23,5 @@ def jp2_to_bmp(name, **kwargs):
         "input_type": "image/jp2",
         "max_size": 260333,
         "srcs": [Label(":to_bmp.c")],
-        "uniforms": {"reduce": qip_uniform.range(default = 0, min = 0, max = 32)},
+        "uniforms": DECODER["uniforms"] | {"reduce": qip_uniform.range(default = 0, min = 0, max = 32)},
     } | kwargs))

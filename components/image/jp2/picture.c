@@ -121,7 +121,7 @@ static void divide_by_alpha(int32_t* colour, const int32_t* alpha, uint32_t coun
   }
 }
 
-static void write_piece(const layout* l, uint32_t x, uint32_t y, uint32_t count, uint8_t* restrict out) {
+static void write_piece(const layout* l, uint32_t x, uint32_t y, uint32_t count, bool red_first, uint8_t* restrict out) {
   int32_t channels[5][kPiece];
   const opj_image_comp_t* const alpha_plane = l->planes[l->colours];
   int32_t* const alpha = channels[l->colours];
@@ -139,11 +139,12 @@ static void write_piece(const layout* l, uint32_t x, uint32_t y, uint32_t count,
     for (uint32_t i = 0; i < count; ++i) channels[c][i] = ((255 - channels[c][i]) * (255 - channels[3][i]) + 127) / 255;
   }
 
-  const int32_t *red = channels[0], *green = channels[l->model != kGray], *blue = channels[2 * (l->model != kGray)];
-  for (size_t i = 0; i < count; ++i) store_le32(out + 4 * i, (uint32_t)alpha[i] << 24 | (uint32_t)(red[i] << 16 | green[i] << 8 | blue[i]));
+  const uint32_t green = l->model != kGray, blue = 2 * green;
+  const int32_t *first = channels[red_first ? 0 : blue], *second = channels[green], *third = channels[red_first ? blue : 0];
+  for (size_t i = 0; i < count; ++i) store_le32(out + 4 * i, (uint32_t)alpha[i] << 24 | (uint32_t)(third[i] << 16 | second[i] << 8 | first[i]));
 }
 
-void jp2_write_picture(const opj_image_t* image, image_profile profile, qip_job* job, image_limits limits) {
+void jp2_write_picture(const opj_image_t* image, image_profile profile, bool red_first, qip_job* job, image_limits limits) {
   const layout l = choose_layout(image, profile);
   for (uint32_t i = 0; i < 5 && l.planes[i]; ++i) {
     if (!l.planes[i]->data && l.planes[i]->w && l.planes[i]->h) wasm_throw(IMAGE_MALFORMED);
@@ -152,12 +153,13 @@ void jp2_write_picture(const opj_image_t* image, image_profile profile, qip_job*
       .width = l.across->w,
       .height = l.down->h,
       .may_have_alpha = l.planes[l.colours] != NULL,
+      .red_first = red_first,
       .profile = image_rgb_profile(profile.data, profile.size),
   };
   image_require(bmp_begin(&bmp, job, limits));
   for (uint32_t y = 0; y < bmp.height; ++y) {
     for (uint32_t x = 0; x < bmp.width; x += kPiece) {
-      write_piece(&l, x, y, bmp.width - x < kPiece ? bmp.width - x : kPiece, bmp.pixels + 4 * ((size_t)y * bmp.width + x));
+      write_piece(&l, x, y, bmp.width - x < kPiece ? bmp.width - x : kPiece, red_first, bmp.pixels + 4 * ((size_t)y * bmp.width + x));
     }
   }
   bmp_finish(&bmp, job);

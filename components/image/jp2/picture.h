@@ -1,4 +1,4 @@
-// Makes 8-bit BGRA of decoded JPEG 2000 components, by the rules in docs/components.md.
+// Makes 8-bit BGRA or RGBA of decoded JPEG 2000 components, by the rules in docs/components.md.
 #ifndef COMPONENTS_IMAGE_JP2_PICTURE_H_
 #define COMPONENTS_IMAGE_JP2_PICTURE_H_
 
@@ -7,6 +7,6 @@
 #include "wasm_rules/qip/job.h"
 
 // Writes the job's output. Call it within image_guard: it throws if the components make no picture.
-void jp2_write_picture(const opj_image_t* image, image_profile profile, qip_job* job, image_limits limits);
+void jp2_write_picture(const opj_image_t* image, image_profile profile, bool red_first, qip_job* job, image_limits limits);
 
 #endif

@@ -9,6 +9,7 @@ enum { kStreamBuffer = 4096 };
 
 typedef struct {
   qip_job* job;
+  bool red_first;
   jp2_survey survey;
   uint32_t position;
 } decoding;
@@ -51,11 +52,11 @@ static void decode(void* argument) {
   opj_image_t* image = NULL;
   if (!opj_setup_decoder(codec, &parameters) || !opj_read_header(stream, codec, &image)) wasm_throw(IMAGE_MALFORMED);
   if (!opj_decode(codec, stream, image)) wasm_throw(IMAGE_MALFORMED);
-  jp2_write_picture(image, d->survey.profile, d->job, IMAGE_LIMITS);
+  jp2_write_picture(image, d->survey.profile, d->red_first, d->job, IMAGE_LIMITS);
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  decoding d = {.job = job};
+  decoding d = {.job = job, .red_first = uniforms->rgba};
   const image_status status = jp2_take_survey(&d.survey, job, uniforms->reduce, IMAGE_LIMITS);
   if (status) return status;
   return image_guard(decode, &d);

@@ -69,11 +69,11 @@ static image_profile profile_of(j_decompress_ptr jpeg) {
 }
 
 // Adobe's files store 255 for no ink.
-static void convert_cmyk(uint32_t* pixels, size_t count, bool adobe) {
+static void convert_cmyk(uint32_t* pixels, size_t count, bool adobe, bool red_first) {
   for (size_t i = 0; i < count; ++i) {
     const uint32_t light = adobe ? pixels[i] : ~pixels[i], black = light >> 24;
     pixels[i] = 0xff000000;
-    for (int shift = 0; shift < 24; shift += 8) pixels[i] |= ((light >> shift & 255) * black + 127) / 255 << (16 - shift);
+    for (int shift = 0; shift < 24; shift += 8) pixels[i] |= ((light >> shift & 255) * black + 127) / 255 << (red_first ? shift : 16 - shift);
   }
 }
 
@@ -87,13 +87,14 @@ static void read_pixels(j_decompress_ptr jpeg, const bmp_writer* bmp, uint32_t o
     JSAMPROW rows[kBatchRows];
     for (uint32_t i = 0; i < count; ++i) rows[i] = in_place ? bmp->pixels + (y + i) * stride : batch + i * stride;
     for (uint32_t done = 0; done < count;) done += jpeg_read_scanlines(jpeg, rows + done, count - done);
-    if (cmyk) convert_cmyk((uint32_t*)batch, count * jpeg->output_width, jpeg->saw_Adobe_marker);
+    if (cmyk) convert_cmyk((uint32_t*)batch, count * jpeg->output_width, jpeg->saw_Adobe_marker, bmp->red_first);
     if (!in_place) place_rows(bmp, orientation, (const uint32_t*)batch, y, count);
   }
 }
 
 static void decode(void* argument) {
-  qip_job* const job = argument;
+  const image_decoding* const d = argument;
+  qip_job* const job = d->job;
   struct jpeg_error_mgr errors = {.error_exit = on_error, .emit_message = on_message, .reset_error_mgr = on_reset};
   struct jpeg_progress_mgr progress = {.progress_monitor = on_progress};
   struct jpeg_decompress_struct jpeg = {.err = &errors};
@@ -109,17 +110,17 @@ static void decode(void* argument) {
   bmp_writer bmp = {
       .width = transposed ? jpeg.image_height : jpeg.image_width,
       .height = transposed ? jpeg.image_width : jpeg.image_height,
+      .red_first = d->red_first,
       .profile = profile_of(&jpeg),
   };
   image_require(bmp_begin(&bmp, job, IMAGE_LIMITS));
   if (jpeg.data_precision != 8) wasm_throw(IMAGE_UNSUPPORTED);
-  if (jpeg.out_color_space != JCS_CMYK) jpeg.out_color_space = JCS_EXT_BGRA;
+  if (jpeg.out_color_space != JCS_CMYK) jpeg.out_color_space = bmp.red_first ? JCS_EXT_RGBA : JCS_EXT_BGRA;
   jpeg_start_decompress(&jpeg);
   read_pixels(&jpeg, &bmp, orientation);
   bmp_finish(&bmp, job);
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  (void)uniforms;
-  return image_guard(decode, job);
+  return image_guard(decode, &(image_decoding){job, uniforms->rgba});
 }

@@ -28,7 +28,8 @@ static image_profile profile_of(png_structp png, png_infop info) {
 }
 
 static void decode(void* argument) {
-  qip_job* const job = argument;
+  const image_decoding* const d = argument;
+  qip_job* const job = d->job;
   png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, NULL);
   png_infop info = png_create_info_struct(png);
   png_set_read_fn(png, job, read_input);
@@ -39,6 +40,7 @@ static void decode(void* argument) {
       .width = png_get_image_width(png, info),
       .height = png_get_image_height(png, info),
       .may_have_alpha = (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA) || png_get_valid(png, info, PNG_INFO_tRNS),
+      .red_first = d->red_first,
       .profile = profile_of(png, info),
   };
   image_require(bmp_begin(&bmp, job, IMAGE_LIMITS));
@@ -46,7 +48,7 @@ static void decode(void* argument) {
   png_set_expand(png);
   png_set_scale_16(png);
   png_set_gray_to_rgb(png);
-  png_set_bgr(png);
+  if (!bmp.red_first) png_set_bgr(png);
   png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
   const int passes = png_set_interlace_handling(png);
   png_read_update_info(png, info);
@@ -59,6 +61,5 @@ static void decode(void* argument) {
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  (void)uniforms;
-  return image_guard(decode, job);
+  return image_guard(decode, &(image_decoding){job, uniforms->rgba});
 }

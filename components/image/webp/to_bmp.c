@@ -32,7 +32,8 @@ static image_status status_of(VP8StatusCode code) {
 }
 
 static void decode(void* argument) {
-  qip_job* const job = argument;
+  const image_decoding* const d = argument;
+  qip_job* const job = d->job;
   WebPDecoderConfig config;
   if (!WebPInitDecoderConfig(&config)) __builtin_trap();
   image_require(status_of(WebPGetFeatures(job->input, job->input_size, &config.input)));
@@ -43,10 +44,11 @@ static void decode(void* argument) {
       .height = (uint32_t)config.input.height,
       // A lossless file's alpha flag is only a hint.
       .may_have_alpha = config.input.has_alpha || config.input.format != kLossyFormat,
+      .red_first = d->red_first,
       .profile = find_profile(job),
   };
   image_require(bmp_begin(&bmp, job, IMAGE_LIMITS));
-  config.output.colorspace = MODE_BGRA;
+  config.output.colorspace = bmp.red_first ? MODE_RGBA : MODE_BGRA;
   config.output.is_external_memory = 1;
   config.output.u.RGBA = (WebPRGBABuffer){bmp.pixels, 4 * (int)bmp.width, (size_t)4 * bmp.width * bmp.height};
   image_require(status_of(WebPDecode(job->input, job->input_size, &config)));
@@ -54,6 +56,5 @@ static void decode(void* argument) {
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  (void)uniforms;
-  return image_guard(decode, job);
+  return image_guard(decode, &(image_decoding){job, uniforms->rgba});
 }
