@@ -41,5 +41,5 @@ func Decode(r io.Reader) (image.Image, error) { return DecodeContext(context.Bac
 
 // DecodeContext is Decode, and stops if the context ends.
 func DecodeContext(ctx context.Context, r io.Reader) (image.Image, error) {
-	return pixels.Decode(ctx, r, jpegdecoder.Pool, jpegdecoder.InputCapacity, nil)
+	return pixels.Decode(ctx, r, jpegdecoder.Pool, jpegdecoder.InputCapacity, jpegdecoder.Uniforms())
 }

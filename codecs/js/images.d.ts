@@ -28,7 +28,7 @@ export interface Encoder<Options> {
 }
 
 export interface Decoder<Options> {
-  (file: Bytes, options?: Options & DecodeOptions): Promise<Decoded>;
+  (file: Bytes, options?: Omit<Options, "rgba"> & DecodeOptions): Promise<Decoded>;
   load: Load<Options>;
 }
 

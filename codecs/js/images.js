@@ -42,7 +42,7 @@ export function decoder(load) {
     if (ArrayBuffer.isView(into)) throw new TypeError("`into` is a view. Give its buffer.");
     const component = await load();
     const bytes = bytesOf(file);
-    const picture = component.renderInPlace(bytes.length, (input) => input.set(bytes), (bmp) => readBmp(bmp, into), options);
+    const picture = component.renderInPlace(bytes.length, (input) => input.set(bytes), (bmp) => readBmp(bmp, into), { ...options, rgba: true });
     if (typeof ImageData === "undefined") return { ...picture, colorSpace: "srgb" };
     return Object.assign(new ImageData(picture.data, picture.width, picture.height), picture.profile && { profile: picture.profile });
   };

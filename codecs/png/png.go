@@ -22,7 +22,7 @@ func Decode(r io.Reader) (image.Image, error) { return DecodeContext(context.Bac
 
 // DecodeContext is Decode, and stops if the context ends.
 func DecodeContext(ctx context.Context, r io.Reader) (image.Image, error) {
-	return pixels.Decode(ctx, r, pngdecoder.Pool, pngdecoder.InputCapacity, nil)
+	return pixels.Decode(ctx, r, pngdecoder.Pool, pngdecoder.InputCapacity, pngdecoder.Uniforms())
 }
 
 // DecodeConfig reads only the header.

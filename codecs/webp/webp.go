@@ -55,5 +55,5 @@ func Decode(r io.Reader) (image.Image, error) { return DecodeContext(context.Bac
 
 // DecodeContext is Decode, and stops if the context ends.
 func DecodeContext(ctx context.Context, r io.Reader) (image.Image, error) {
-	return pixels.Decode(ctx, r, webpdecoder.Pool, webpdecoder.InputCapacity, nil)
+	return pixels.Decode(ctx, r, webpdecoder.Pool, webpdecoder.InputCapacity, webpdecoder.Uniforms())
 }

@@ -1,11 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -14,47 +13,47 @@ import (
 	"rules_wasm_c/internal/wasmbin"
 )
 
-// What Load adds to a module's exports.
+// Load compiles a module so that a call ends with its context, and does not hold up
+// the garbage collector or other goroutines. Compile gives neither.
+//
+// wazero's own checks for this leave the compiled code at every turn of every loop, and
+// make a codec several times slower. Load compiles a copy that does so far more rarely,
+// and makes up for that with fewer checks of addresses.
+func Load(ctx context.Context, wasm []byte) (*Module, error) {
+	config := wazero.NewRuntimeConfig()
+	rewrite := stoppable
+	if cache := diskCache.Load(); cache != nil {
+		config, rewrite = config.WithCompilationCache(cache.compiled), cache.stoppable
+	}
+	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
+	rewritten, err := rewrite(wasm)
+	if err != nil {
+		// Another toolchain's module may hold what we cannot rewrite.
+		return Compile(ctx, wasm, config.WithCloseOnContextDone(true))
+	}
+	return Compile(ctx, rewritten, config)
+}
+
+// What stoppable adds to a module's exports.
 const (
 	stopGlobal = "rules_wasm_c.stop"
 	// As a call of its own, the start function too ends with its context, and a trap in it frees its memory.
 	startFunction = "rules_wasm_c.start"
 )
 
-var diskCache atomic.Pointer[wazero.CompilationCache]
+// stoppableVersion goes up when stoppable changes, so that no older copy is read from disk.
+const stoppableVersion = 1
 
-// SetCacheDir makes Load keep compiled code in a folder, for later processes. That
-// code runs unchecked, so the folder must be one that only this user can write.
-func SetCacheDir(folder string) error {
-	cache, err := wazero.NewCompilationCacheWithDir(folder)
-	if err != nil {
-		return fmt.Errorf("cannot keep compiled code in %s: %w", folder, err)
-	}
-	diskCache.Store(&cache)
-	return nil
-}
-
-// Load compiles a module so that a call ends with its context, and does not hold up
-// the garbage collector or other goroutines. Compile gives neither.
-//
-// wazero's own checks for this leave the compiled code at every turn of every loop, and
-// make a codec several times slower. Load compiles a copy that does so far more rarely.
-func Load(ctx context.Context, wasm []byte) (*Module, error) {
-	config := wazero.NewRuntimeConfig()
-	if cache := diskCache.Load(); cache != nil {
-		config = config.WithCompilationCache(*cache)
-	}
+func stoppable(wasm []byte) ([]byte, error) {
 	module, err := wasmbin.Parse(wasm)
-	if err == nil {
-		module.ExportStart(startFunction)
-		err = module.AddYields(stopGlobal)
-	}
-	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
 	if err != nil {
-		// Another toolchain's module may hold what we cannot rewrite.
-		return Compile(ctx, wasm, config.WithCloseOnContextDone(true))
+		return nil, err
 	}
-	return Compile(ctx, module.Bytes(), config)
+	module.ExportStart(startFunction)
+	if err := cmp.Or(module.MergeBoundsChecks(), module.AddYields(stopGlobal)); err != nil {
+		return nil, err
+	}
+	return module.Bytes(), nil
 }
 
 // Lazy is a module that is loaded on its first use.

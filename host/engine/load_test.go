@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -175,14 +176,24 @@ func TestCompiledCodeIsKeptOnDiskAndOnlyOnceItIsNeeded(t *testing.T) {
 	if err := SetCacheDir(folder); err != nil {
 		t.Fatal(err)
 	}
-	count := func() int {
-		versions, _ := os.ReadDir(folder)
-		entries, _ := os.ReadDir(folder + "/" + versions[0].Name())
-		return len(entries)
+	files := func() []string {
+		paths, _ := filepath.Glob(folder + "/*/*")
+		return paths
 	}
 	pool := NewPool(runaway().Bytes())
-	before := count()
-	if checkTurns(t, pool); before != 0 || count() != 1 {
-		t.Errorf("the folder had %d files, and then %d", before, count())
+	before := files()
+	if checkTurns(t, pool); len(before) != 0 || len(files()) != 2 {
+		t.Fatalf("the folder had %q, and then %q", before, files())
+	}
+	checkTurns(t, NewPool(runaway().Bytes()))
+
+	copied := files()[0]
+	whole, _ := os.ReadFile(copied)
+	if err := os.WriteFile(copied, whole[:len(whole)-1], 0o666); err != nil {
+		t.Fatal(err)
+	}
+	checkTurns(t, NewPool(runaway().Bytes()))
+	if mended, _ := os.ReadFile(copied); string(mended) != string(whole) {
+		t.Error("a damaged copy was kept")
 	}
 }

@@ -18,6 +18,7 @@ func withLazyMemory(ctx context.Context) context.Context {
 		if err != nil {
 			panic(fmt.Errorf("cannot reserve %d bytes for a module's memory: %w", limit, err))
 		}
+		preferHugePages(pages)
 		return mapping(pages)
 	}))
 }

@@ -1,6 +1,7 @@
 package qip
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -128,7 +129,14 @@ func (s Stage) uniformsByExport() (Uniforms, error) {
 }
 
 // Render runs each stage once, and stops at the first that fails. Its error wraps that of Instance.Render.
-func (p *Pipeline) Render(ctx context.Context, data []byte) (_ []byte, err error) {
+func (p *Pipeline) Render(ctx context.Context, input []byte) ([]byte, error) {
+	output, err := p.RenderInPlace(ctx, input)
+	return bytes.Clone(output), err
+}
+
+// RenderInPlace is Render, and returns a view that is good until the last stage is next used, or
+// closed. An input that is a view from the first stage's Instance.Input is not copied.
+func (p *Pipeline) RenderInPlace(ctx context.Context, data []byte) (_ []byte, err error) {
 	for _, stage := range p.stages {
 		if data, err = stage.render(ctx, data); err != nil {
 			return nil, fmt.Errorf("%s: %w", stage.Name, err)
@@ -141,7 +149,7 @@ func (s checkedStage) render(ctx context.Context, input []byte) ([]byte, error) 
 	if s.takesText && !utf8.Valid(input) {
 		return nil, errors.New("the component takes UTF-8 text, which its input is not")
 	}
-	output, err := s.Instance.Render(ctx, input, s.Uniforms)
+	output, err := s.Instance.renderCopy(ctx, input, s.Uniforms)
 	if s.givesText && !utf8.Valid(output) {
 		return nil, errors.New("the component promises UTF-8 text, which its output is not")
 	}

@@ -127,13 +127,17 @@ func (i *Instance) Input(size int) ([]byte, error) {
 // Render runs the component once. The caller owns the result. The error is a
 // *Rejection, an *engine.Trap, the context's, or a misuse or a breach of the contract.
 func (i *Instance) Render(ctx context.Context, input []byte, uniforms Uniforms) ([]byte, error) {
+	output, err := i.renderCopy(ctx, input, uniforms)
+	return bytes.Clone(output), err
+}
+
+func (i *Instance) renderCopy(ctx context.Context, input []byte, uniforms Uniforms) ([]byte, error) {
 	region, err := i.Input(len(input))
 	if err != nil {
 		return nil, err
 	}
 	copy(region, input)
-	output, err := i.RenderInPlace(ctx, len(input), uniforms)
-	return bytes.Clone(output), err
+	return i.RenderInPlace(ctx, len(input), uniforms)
 }
 
 // RenderInPlace renders what the caller has written to Input, and returns a view of

@@ -8,6 +8,7 @@ type Opcode uint32
 // The opcodes that callers tell apart.
 const (
 	OpUnreachable  Opcode = 0x00
+	opNop          Opcode = 0x01
 	OpBlock        Opcode = 0x02
 	OpLoop         Opcode = 0x03
 	OpIf           Opcode = 0x04
@@ -18,6 +19,9 @@ const (
 	OpReturn       Opcode = 0x0f
 	OpCall         Opcode = 0x10
 	OpCallIndirect Opcode = 0x11
+	opLocalGet     Opcode = 0x20
+	opLocalSet     Opcode = 0x21
+	opLocalTee     Opcode = 0x22
 	OpGlobalGet    Opcode = 0x23
 	OpGlobalSet    Opcode = 0x24
 	OpMemoryGrow   Opcode = 0x40
@@ -38,7 +42,7 @@ type Instruction struct {
 	Op Opcode
 	// Feature is LLVM's name for the proposal that it needs, or "" for WebAssembly 1.0.
 	Feature string
-	// Operand is the function, type or global that it names, or the value of an i32.const.
+	// Operand is the function, type or variable that it names, the offset of an access, or the value of an i32.const.
 	Operand uint32
 	// End is the offset just past it in the function's Code.
 	End int
@@ -59,7 +63,7 @@ func (f *Function) Walk(visit func(Instruction)) error {
 func (r *reader) instruction() Instruction {
 	in := Instruction{Op: Opcode(r.byte())}
 	switch op := in.Op; {
-	case op <= 0x01, op == 0x05, op == OpEnd, op == OpReturn, op == 0x1a, op == 0x1b, op >= 0x45 && op <= 0xbf:
+	case op <= opNop, op == 0x05, op == OpEnd, op == OpReturn, op == 0x1a, op == 0x1b, op >= 0x45 && op <= 0xbf:
 	case op >= OpBlock && op <= OpIf:
 		if r.s64() >= 0 {
 			in.Feature = "multivalue"
@@ -73,7 +77,7 @@ func (r *reader) instruction() Instruction {
 		in.Operand = r.u32()
 		r.u32()
 	case op >= 0x28 && op <= 0x3e:
-		r.memoryArgument()
+		in.Operand = r.memoryArgument()
 	case op == OpI32Const, op == 0x42:
 		in.Operand = uint32(r.s64())
 	case op == 0x43:
@@ -101,11 +105,11 @@ func (r *reader) instruction() Instruction {
 	return in
 }
 
-func (r *reader) memoryArgument() {
+func (r *reader) memoryArgument() (offset uint32) {
 	if r.u32() >= 64 {
 		r.fail("an access names a second memory")
 	}
-	r.u32()
+	return r.u32()
 }
 
 func (r *reader) miscellaneous(in *Instruction) {
@@ -133,13 +137,13 @@ func (r *reader) vector(in *Instruction) {
 	in.Op, in.Feature = 0xfd<<16|Opcode(min(sub, 0xffff)), "simd128"
 	switch {
 	case sub <= 11, sub == 92, sub == 93:
-		r.memoryArgument()
+		in.Operand = r.memoryArgument()
 	case sub <= 13:
 		r.bytes(16)
 	case sub >= 21 && sub <= 34:
 		r.byte()
 	case sub >= 84 && sub <= 91:
-		r.memoryArgument()
+		in.Operand = r.memoryArgument()
 		r.byte()
 	case sub > 255:
 		r.refuse(in.Op)

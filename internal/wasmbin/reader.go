@@ -36,10 +36,12 @@ func (r *reader) bytes(n uint32) []byte {
 }
 
 func (r *reader) byte() byte {
-	if b := r.bytes(1); b != nil {
-		return b[0]
+	if !r.more() {
+		r.fail("expected 1 byte, found 0")
+		return 0
 	}
-	return 0
+	r.pos++
+	return r.data[r.pos-1]
 }
 
 func (r *reader) u32() uint32 {

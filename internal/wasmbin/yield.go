@@ -16,6 +16,8 @@ const (
 	unrolledSize = 240
 )
 
+var errInvalid = errors.New("its code is not valid")
+
 // AddYields makes every loop and recursion count its steps, and now and then run
 // `memory.grow 0`, which changes nothing but makes an engine leave the compiled code.
 // After that it traps if the host has set the i32 global that is exported as stopName.
@@ -37,7 +39,7 @@ func (m *Module) AddYields(stopName string) error {
 		if function.Code == nil {
 			continue
 		}
-		w := yieldWriter{counter: counter, stop: stop}
+		w := yieldWriter{counter: counter, stop: stop, code: make([]byte, 0, 2*len(function.Code))}
 		steps, err := w.nest(function)
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.FunctionName(uint32(index)), err)
@@ -86,14 +88,18 @@ func (m *Module) addGlobal() uint32 {
 	return uint32(len(m.Globals) - 1)
 }
 
-// step is an instruction. For a block, loop or if, it has all up to the matching end.
+// step is a branch; a block, loop or if, with all up to the matching end; or a run of other instructions.
 type step struct {
-	op        Opcode
+	op        Opcode // opNop for a run
 	encoded   []byte
 	labels    []uint32 // that a branch names
 	inner     []step
 	size      int  // in instructions
 	hasRepeat bool // whether it is or holds a loop or a call
+}
+
+func (s *step) add(inner step) {
+	s.inner, s.size, s.hasRepeat = append(s.inner, inner), s.size+inner.size, s.hasRepeat || inner.hasRepeat
 }
 
 // yieldWriter writes a function again. A label is the depth of the block that it names.
@@ -105,42 +111,58 @@ type yieldWriter struct {
 }
 
 func (w *yieldWriter) nest(f *Function) (steps []step, err error) {
-	open, start, done := []step{{}}, 0, false
+	open, run, runStart, start, done := []step{{}}, step{op: opNop}, 0, 0, false
 	walkErr := f.Walk(func(in Instruction) {
-		s := step{op: in.Op, encoded: f.Code[start:in.End], size: 1, hasRepeat: in.Op == OpLoop || in.Op == OpCall || in.Op == OpCallIndirect}
+		at := start
 		start = in.End
-		if in.Op >= OpBr && in.Op <= OpBrTable {
-			for operands := (reader{data: s.encoded[1:]}); operands.more(); {
-				s.labels = append(s.labels, operands.u32())
-			}
-			if in.Op == OpBrTable {
-				s.labels = s.labels[min(1, len(s.labels)):]
-			}
-		}
-		switch {
-		case done, slices.ContainsFunc(s.labels, func(label uint32) bool { return int(label) >= len(open) }),
-			(in.Op == OpGlobalGet || in.Op == OpGlobalSet) && in.Operand >= w.counter:
-			err = errors.New("its code is not valid")
+		if done || ((in.Op == OpGlobalGet || in.Op == OpGlobalSet) && in.Operand >= w.counter) {
+			err = errInvalid
 			return
+		}
+		opens := in.Op >= OpBlock && in.Op <= OpIf
+		if !opens && (in.Op < OpEnd || in.Op > OpBrTable) {
+			run.size++
+			run.hasRepeat = run.hasRepeat || in.Op == OpCall || in.Op == OpCallIndirect
+			return
+		}
+		if run.encoded = f.Code[runStart:at]; run.size > 0 {
+			open[len(open)-1].add(run)
+		}
+		run, runStart = step{op: opNop}, in.End
+
+		s := step{op: in.Op, encoded: f.Code[at:in.End], size: 1, hasRepeat: in.Op == OpLoop}
+		switch last := len(open) - 1; {
 		case in.Op == OpLoop && in.Feature != "":
 			err = errors.New("it has a loop with several values")
-			return
-		case in.Op >= OpBlock && in.Op <= OpIf:
+		case opens:
 			open = append(open, s)
-			return
-		case in.Op == OpEnd && len(open) == 1:
+		case in.Op == OpEnd && last == 0:
 			done = true
-			return
 		case in.Op == OpEnd:
-			s, open = open[len(open)-1], open[:len(open)-1]
+			open[last-1].add(open[last])
+			open = open[:last]
+		default:
+			if s.labels = labelsOf(s); slices.ContainsFunc(s.labels, func(label uint32) bool { return int(label) > last }) {
+				err = errInvalid
+			}
+			open[last].add(s)
 		}
-		parent := &open[len(open)-1]
-		parent.inner, parent.size, parent.hasRepeat = append(parent.inner, s), parent.size+s.size, parent.hasRepeat || s.hasRepeat
 	})
 	if !done {
 		err = errors.New("its code does not end")
 	}
 	return open[0].inner, errors.Join(walkErr, err)
+}
+
+func labelsOf(branch step) (labels []uint32) {
+	operands := reader{data: branch.encoded[1:]}
+	if branch.op == OpBrTable {
+		operands.u32()
+	}
+	for operands.more() {
+		labels = append(labels, operands.u32())
+	}
+	return labels
 }
 
 func (w *yieldWriter) emit(op Opcode, operands ...uint32) {

@@ -1,6 +1,7 @@
 package pixels
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"image"
@@ -20,6 +21,7 @@ func Decode(ctx context.Context, r io.Reader, decoder *qip.Pool, capacity int64,
 	if int64(len(file)) > capacity {
 		return nil, fmt.Errorf("the file is longer than the %d bytes that the decoder takes", capacity)
 	}
+	uniforms["rgba"] = "1"
 	err = decoder.Use(ctx, func(instance *qip.Instance) error {
 		input, err := instance.Input(len(file))
 		if err != nil {
@@ -35,9 +37,7 @@ func Decode(ctx context.Context, r io.Reader, decoder *qip.Pool, capacity int64,
 		if height < 1 || width < 1 || width*height > (int64(len(bmp))-offset)/4 {
 			return fmt.Errorf("the decoder wrote %d bytes for %d x %d pixels", len(bmp), width, height)
 		}
-		picture := image.NewNRGBA(image.Rect(0, 0, int(width), int(height)))
-		swapRedAndBlue(picture.Pix, bmp[offset:])
-		m = picture
+		m = &image.NRGBA{Pix: bytes.Clone(bmp[offset:][:4*width*height]), Stride: 4 * int(width), Rect: image.Rect(0, 0, int(width), int(height))}
 		return nil
 	})
 	return m, err

@@ -69,12 +69,12 @@ func writeHeader(header []byte, width, height int32) {
 	le.PutUint32(header[widthAt:], uint32(width))
 	le.PutUint32(header[heightAt:], uint32(-height))
 	header[planesAt], header[depthAt], header[compressionAt] = 1, 32, bitFields
-	for i, mask := range []uint32{0xff0000, 0xff00, 0xff, 0xff000000} {
+	for i, mask := range []uint32{0xff, 0xff00, 0xff0000, 0xff000000} {
 		le.PutUint32(header[masksAt+4*i:], mask)
 	}
 }
 
-// writePixels writes B, G, R and straight alpha, a row at a time while it is in the cache.
+// writePixels writes R, G, B and straight alpha, a row at a time while it is in the cache.
 func writePixels(out []byte, m image.Image) {
 	bounds := m.Bounds()
 	stride := 4 * bounds.Dx()
@@ -82,19 +82,18 @@ func writePixels(out []byte, m image.Image) {
 		row := out[:stride]
 		switch m := m.(type) {
 		case *image.NRGBA:
-			swapRedAndBlue(row, m.Pix[m.PixOffset(bounds.Min.X, y):])
+			copy(row, m.Pix[m.PixOffset(bounds.Min.X, y):])
 		case *image.RGBA:
-			swapRedAndBlue(row, m.Pix[m.PixOffset(bounds.Min.X, y):])
+			copy(row, m.Pix[m.PixOffset(bounds.Min.X, y):])
 			unpremultiply(row)
 		case *image.YCbCr, *image.Gray, *image.CMYK:
 			// These are opaque, and draw has a fast path for each.
 			line := &image.RGBA{Pix: row, Stride: stride, Rect: image.Rect(bounds.Min.X, y, bounds.Max.X, y+1)}
 			draw.Draw(line, line.Rect, m, line.Rect.Min, draw.Src)
-			swapRedAndBlue(row, row)
 		default:
 			for x := range bounds.Dx() {
 				c := straight(m.At(bounds.Min.X+x, y))
-				row[4*x], row[4*x+1], row[4*x+2], row[4*x+3] = c.B, c.G, c.R, c.A
+				row[4*x], row[4*x+1], row[4*x+2], row[4*x+3] = c.R, c.G, c.B, c.A
 			}
 		}
 	}
@@ -120,23 +119,5 @@ func unpremultiply(row []byte) {
 				row[i] = uint8(min(uint32(value)*0xffff/alpha, 0xffff) >> 8)
 			}
 		}
-	}
-}
-
-// swapRedAndBlue fills to, which may be from itself.
-func swapRedAndBlue(to, from []byte) {
-	swap := func(two uint64) uint64 {
-		const low = 0x000000ff_000000ff
-		difference := (two>>16 ^ two) & low
-		return two ^ difference ^ difference<<16
-	}
-	for ; len(to) >= 32 && len(from) >= 32; to, from = to[32:], from[32:] {
-		le.PutUint64(to, swap(le.Uint64(from)))
-		le.PutUint64(to[8:], swap(le.Uint64(from[8:])))
-		le.PutUint64(to[16:], swap(le.Uint64(from[16:])))
-		le.PutUint64(to[24:], swap(le.Uint64(from[24:])))
-	}
-	for ; len(to) >= 4; to, from = to[4:], from[4:] {
-		le.PutUint32(to, uint32(swap(uint64(le.Uint32(from)))))
 	}
 }

@@ -71,8 +71,9 @@ func (c *contender) with(ctx context.Context, use func(*qip.Pipeline, qip.Stage)
 }
 
 func (c *contender) readInput(ctx context.Context, path string) (input []byte, err error) {
-	err = c.with(ctx, func(pipeline *qip.Pipeline, stage qip.Stage) (err error) {
-		input, err = run.ReadInput(path, pipeline, stage)
+	err = c.with(ctx, func(pipeline *qip.Pipeline, stage qip.Stage) error {
+		view, err := run.ReadInput(path, pipeline, stage)
+		input = bytes.Clone(view)
 		return err
 	})
 	return input, err

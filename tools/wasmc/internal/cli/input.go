@@ -29,13 +29,16 @@ func InputName(path string) string {
 }
 
 // Read reads an input for a component, and never much more than its capacity.
-func Read(path string, capacity uint32) ([]byte, error) {
+func Read(path string, capacity uint32) ([]byte, error) { return ReadInto(nil, path, capacity) }
+
+// ReadInto is Read, and uses a buffer for as long as the input fits it.
+func ReadInto(buffer []byte, path string, capacity uint32) ([]byte, error) {
 	file, err := Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	var content bytes.Buffer
+	content := bytes.NewBuffer(buffer[:0:len(buffer)])
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 		position, _ := file.Seek(0, io.SeekCurrent)
 		size := max(info.Size()-position, 0)

@@ -96,7 +96,7 @@ func (o *options) runPipeline(ctx context.Context, files []*module.File) error {
 		return err
 	}
 	err = cli.Within(ctx, o.timeout, func(ctx context.Context) (err error) {
-		data, err = pipeline.Render(ctx, data)
+		data, err = pipeline.RenderInPlace(ctx, data)
 		return err
 	})
 	if err != nil {
@@ -106,6 +106,7 @@ func (o *options) runPipeline(ctx context.Context, files []*module.File) error {
 }
 
 // ReadInput reads what a pipeline's first stage takes, which for a generator is nothing.
+// The result may be a view of that stage's memory.
 func ReadInput(path string, pipeline *qip.Pipeline, first qip.Stage) ([]byte, error) {
 	if pipeline.Input == nil {
 		if path != cli.Standard {
@@ -118,7 +119,11 @@ func ReadInput(path string, pipeline *qip.Pipeline, first qip.Stage) ([]byte, er
 			return nil, err
 		}
 	}
-	input, err := cli.Read(path, first.Instance.InputCapacity)
+	region, err := first.Instance.Input(int(first.Instance.InputCapacity))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", first.Name, err)
+	}
+	input, err := cli.ReadInto(region, path, first.Instance.InputCapacity)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", first.Name, err)
 	}
