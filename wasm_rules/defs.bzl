@@ -12,6 +12,7 @@ load("//wasm_rules/private:wasm_module.bzl", _wasm_module = "wasm_module")
 load("//wasm_rules/private:wasm_native.bzl", _wasm_native_binary = "wasm_native_binary", _wasm_native_library = "wasm_native_library")
 load("//wasm_rules/private:wasm_opt.bzl", _wasm_opt = "wasm_opt")
 load("//wasm_rules/private:wasm_policy_test.bzl", _wasm_policy_test = "wasm_policy_test")
+load("//wasm_rules/private:wasm_profile.bzl", _wasm_profile = "wasm_profile")
 load("//wasm_rules/private:wasm_sources.bzl", _wasm_sources = "wasm_sources")
 load("//wasm_rules/private:wasm_test.bzl", _wasm_test = "wasm_test")
 
@@ -29,5 +30,6 @@ wasm_native_binary = _wasm_native_binary
 wasm_native_library = _wasm_native_library
 wasm_opt = _wasm_opt
 wasm_policy_test = _wasm_policy_test
+wasm_profile = _wasm_profile
 wasm_sources = _wasm_sources
 wasm_test = _wasm_test

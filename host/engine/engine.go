@@ -86,12 +86,14 @@ func (m *Module) InstantiateWith(ctx context.Context, host Host) (_ *Instance, e
 			return nil, err
 		}
 	}
-	if instance.Module, err = m.runtime.InstantiateModule(ctx, m.compiled, host.System.WithName("").WithStartFunctions()); err != nil {
+	observed, made := instance.observed(ctx)
+	if instance.Module, err = m.runtime.InstantiateModule(observed, m.compiled, host.System.WithName("").WithStartFunctions()); err != nil {
 		if instance.memory != nil {
 			instance.memory.Close(ctx)
 		}
 		return nil, fmt.Errorf("cannot instantiate the module: %w", err)
 	}
+	made()
 	if instance.ExportedFunction(startFunction) != nil {
 		if _, err := instance.Call(ctx, startFunction); err != nil {
 			instance.Close(ctx)

@@ -28,6 +28,16 @@ func (m *Module) DropCustomSections(drop func(name string) bool) {
 	m.Sections = slices.DeleteFunc(m.Sections, func(s Section) bool { return s.ID == sectionCustom && drop(s.Name) })
 }
 
+// IsNamedCopy reports whether one binary is the other, apart from its custom sections.
+func IsNamedCopy(named, shipped []byte) bool {
+	module, err := Parse(named)
+	if err != nil {
+		return false
+	}
+	module.DropCustomSections(func(string) bool { return true })
+	return bytes.Equal(module.Bytes(), shipped)
+}
+
 // DropExport removes an export.
 func (m *Module) DropExport(name string) {
 	m.Exports = slices.DeleteFunc(m.Exports, func(e Export) bool { return e.Name == name })

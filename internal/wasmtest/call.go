@@ -36,13 +36,18 @@ type Calls struct {
 	hostCalls []string
 }
 
+// Close closes the instance of the last case.
+func (r *Calls) Close(ctx context.Context) {
+	if r.instance != nil {
+		r.instance.Close(ctx)
+	}
+}
+
 // Check runs a case.
 func (r *Calls) Check(ctx context.Context, c *Case) (err error) {
 	r.hostCalls = nil
 	if !c.SameInstance || r.instance == nil {
-		if r.instance != nil {
-			r.instance.Close(ctx)
-		}
+		r.Close(ctx)
 		if r.instance, err = r.Subject.InstantiateWith(ctx, engine.Host{Call: r.record}); err != nil {
 			return err
 		}
@@ -142,6 +147,9 @@ func decode(text, digits string) []byte {
 }
 
 func checkResults(c *Case, results []uint64, kinds []api.ValueType) error {
+	if c.Returns == nil {
+		return nil // A case of a wasm_profile.
+	}
 	want, err := parseValues(c.Returns, kinds)
 	if err != nil {
 		return fmt.Errorf("`returns`: %w", err)

@@ -53,15 +53,8 @@ func (t Target) Load(ctx context.Context) (*Subject, error) {
 	if err := errors.Join(shippedErr, namedErr); err != nil {
 		return nil, err
 	}
-	if !t.Declaration.Debug {
-		module, err := wasmbin.Parse(named)
-		if err != nil {
-			return nil, err
-		}
-		module.DropCustomSections(func(string) bool { return true })
-		if !bytes.Equal(module.Bytes(), shipped) {
-			return nil, errors.New("the module with names does not have the shipped code")
-		}
+	if !t.Declaration.Debug && !wasmbin.IsNamedCopy(named, shipped) {
+		return nil, errors.New("the module with names does not have the shipped code")
 	}
 	config := wazero.NewRuntimeConfig().WithCoreFeatures(coreFeatures(t.Declaration.Features)).WithCloseOnContextDone(t.TimeLimit > 0)
 	module, err := engine.Compile(ctx, named, config)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"math"
 	"math/rand/v2"
 )
 
@@ -39,6 +40,33 @@ func Cutout(width, height int) *image.NRGBA {
 		picture.Pix[4*i+3] = uint8(min(max((i%width*9+i/width*5+130)%520-100, 0), 255))
 	}
 	return picture
+}
+
+// Haze is the quiet part of a photograph: slow gradients, with faint grain in patches.
+func Haze(width, height int) *image.NRGBA {
+	random := rand.New(rand.NewPCG(3, 3))
+	return Paint(width, height, func(x, y int) color.NRGBA {
+		light := int(60+50*math.Sin(float64(x)/97)*math.Cos(float64(y)/61)) + random.IntN(1+(x/150+y/110)%4)
+		return color.NRGBA{uint8(light + 60*y/height), uint8(light + 40), uint8(light + 130 - 70*x/width), 255}
+	})
+}
+
+// Screenshot has flat panels with lines of repeated glyphs, in some hundred colours.
+func Screenshot(width, height int) *image.NRGBA {
+	random := rand.New(rand.NewPCG(4, 4))
+	var glyphs [40][16][8]uint8
+	for i := range 30 * 10 * 6 {
+		glyphs[i/60][3+i%60/6][i%6] = [...]uint8{0, 0, 0, 0, 60, 130, 200, 200}[random.IntN(8)]
+	}
+	text := random.Perm(4001)
+	return Paint(width, height, func(x, y int) color.NRGBA {
+		panel, line := (x/410+y/300*5)%7, y/16
+		paper, ink := uint8(255-7*panel), uint8(0)
+		if x%410 > 16 && x%410 < 40+text[line%4001]%340 && line%5 != 0 {
+			ink = glyphs[text[(line*131+x/8)%4001]%40][y%16][x%8]
+		}
+		return color.NRGBA{paper - ink, paper - ink + uint8(panel), paper - ink/uint8(1+line%3), 255}
+	})
 }
 
 // Noise is the hardest image to compress.

@@ -1,4 +1,4 @@
-// Command updater is the `.update` targets of wasm_test and wasm_sources. It is apart from
+// Command updater is the `.update` targets of wasm_test, wasm_profile and wasm_sources. It is apart from
 // the tests, since building the parser of BUILD files would add a minute to the first of them.
 package main
 
@@ -18,6 +18,7 @@ import (
 type spec struct {
 	check.Spec
 	Modules []wasmtest.Job
+	Profile string // from the root of the workspace
 }
 
 func main() {
@@ -31,6 +32,9 @@ func run(workspace string) error {
 	target, err := runspec.Read[spec]()
 	if err != nil {
 		return err
+	}
+	if target.Profile != "" {
+		return updateProfile(context.Background(), workspace, target)
 	}
 	if len(target.Modules) > 0 {
 		return updateCases(context.Background(), workspace, target.Label, target.Modules[0])

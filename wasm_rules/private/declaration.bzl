@@ -29,10 +29,6 @@ def _check_libs(ctx, has_heap):
     if allocators and not has_heap:
         fail("`libs` has the allocator {}, which has no heap to use. Set `memory` or `max_memory`.".format(allocators[0]))
 
-def is_reference(ctx):
-    """Returns whether a module is built by the reference recipe."""
-    return ctx.attr.reference or ctx.attr._reference[BuildSettingInfo].value
-
 def declare(ctx):
     """Checks the attributes in `DECLARATION_ATTRS`.
 
@@ -70,7 +66,7 @@ def declare(ctx):
         max_memory = 0 if max_memory == memory else max_memory,
         import_memory = ctx.attr.import_memory,
         stack = parse_size(ctx.attr.stack or "0B", "stack", 16),
-        max_size = 0 if is_reference(ctx) else parse_size(ctx.attr.max_size, "max_size"),
+        max_size = 0 if ctx.attr.reference or ctx.attr._reference[BuildSettingInfo].value else parse_size(ctx.attr.max_size, "max_size"),
         debug = ctx.attr._dev[BuildSettingInfo].value or ctx.var["COMPILATION_MODE"] == "dbg",
         component = ctx.attr.component[ComponentInfo].declaration if ctx.attr.component else None,
     )

@@ -11,6 +11,9 @@ _DEV = str(Label("//wasm_rules/config:dev"))
 _REFERENCE = str(Label("//wasm_rules/config:reference"))
 _FEATURES = "//command_line_option:features"
 _MODE = "//command_line_option:compilation_mode"
+_PROFILE = "//command_line_option:fdo_profile"
+
+COUNTING = "wasm_counting"
 
 # Flags meant for the host, such as sanitizers and coverage, must not change a module.
 _FIXED = {
@@ -34,36 +37,44 @@ CODE_ATTRS = FEATURE_ATTRS | OPT_ATTR | {
 }
 
 def _to_wasm_impl(settings, attr):
-    features = [cc_feature(name) for name in features_of(attr)]
-    if attr.reference or settings[_REFERENCE]:
-        features.append("wasm_reference")
-    else:
-        features += ["wasm_tuned_simd"] if cc_feature("simd128") in features else []
-        features += ["wasm_smallest"] if attr.opt == "size" else []
-    if not attr.lto:
-        features.append("wasm_no_lto")
-    if _CXX in getattr(attr, "libs", []):
-        features.append("wasm_cxx")
+    debug = settings[_DEV] or str(settings[_MODE]) == "dbg"
+    reference = attr.reference or settings[_REFERENCE]
+    counting = COUNTING in settings[_FEATURES]
+    wanted = {
+        "wasm_cxx": _CXX in getattr(attr, "libs", []),
+        "wasm_no_lto": not attr.lto,
+        "wasm_reference": reference,
+        "wasm_size_module": attr.opt == "size",
+        "wasm_tuned_simd": attr.simd and not reference,
+        COUNTING: counting,
+    }
     return _FIXED | {
-        _FEATURES: features,
-        _MODE: "dbg" if settings[_DEV] or str(settings[_MODE]) == "dbg" else "opt",
+        _FEATURES: [cc_feature(name) for name in features_of(attr)] + [name for name in wanted if wanted[name]],
+        _MODE: "dbg" if debug else "opt",
+        _PROFILE: None if debug or reference or counting else getattr(attr, "profile", None),
         _REFERENCE: False,
     }
 
 # For rules that have CODE_ATTRS.
 to_wasm = transition(
     implementation = _to_wasm_impl,
-    inputs = [_DEV, _MODE, _REFERENCE],
-    outputs = [_FEATURES, _MODE, _REFERENCE] + _FIXED.keys(),
+    inputs = [_DEV, _FEATURES, _MODE, _REFERENCE],
+    outputs = [_FEATURES, _MODE, _PROFILE, _REFERENCE] + _FIXED.keys(),
 )
+
+def _to_counting_impl(_settings, _attr):
+    return {_FEATURES: [COUNTING]}
+
+# Makes a module count how often each of its branches is taken.
+to_counting = transition(implementation = _to_counting_impl, inputs = [], outputs = [_FEATURES])
 
 def _to_system_library_impl(settings, _attr):
     scalar = [cc_feature(name) for name in SCALAR_FEATURES]
-    return {_DEV: False, _FEATURES: [name for name in settings[_FEATURES] if name in scalar], _MODE: "opt"}
+    return {_DEV: False, _FEATURES: [name for name in settings[_FEATURES] if name in scalar], _MODE: "opt", _PROFILE: None}
 
 # One optimized build of the system libraries serves every module with the same `wasm_features`.
 to_system_library = transition(
     implementation = _to_system_library_impl,
     inputs = [_FEATURES],
-    outputs = [_DEV, _FEATURES, _MODE],
+    outputs = [_DEV, _FEATURES, _MODE, _PROFILE],
 )

@@ -1,4 +1,4 @@
-"""A row of a `wasm_test`."""
+"""A row of a `wasm_test` or `wasm_profile`."""
 
 _OUTPUT = ["golden", "text", "sha256"]
 
@@ -16,14 +16,41 @@ def _check(name, kind, given):
                 fail("Case {}: `{}` does not go with `{}`. Take one out.".format(name, key, kind))
             fail("Case {}: `{}` needs `{}`.".format(name, key, "call" if key in _ALLOWED["call"] else "argv"))
     outputs = [key for key in _OUTPUT if key in given]
-    if kind == "call" and ("returns" in given) == ("trap" in given):
-        fail("Case {}: with `call`, give either `returns` or `trap`.".format(name))
-    if not kind and not (outputs or "rejection" in given or "native" in given):
-        fail("Case {} expects nothing. Give it `golden`, `text`, `sha256`, `rejection` or `native`.".format(name))
     if "rejection" in given and outputs:
         fail("Case {} expects both a rejection and an output. Keep one.".format(name))
     if "input" in given and "input_text" in given:
         fail("Case {} has both `input` and `input_text`. Keep one.".format(name))
+
+def check_expectation(case):
+    """Fails for a case that could not fail a test.
+
+    Args:
+      case: what `wasm_case` returned.
+    """
+    if case["call"] and (case["returns"] == None) == (case["trap"] == None):
+        fail("Case {}: with `call`, give either `returns` or `trap`.".format(case["name"]))
+    if not case["call"] and not case["command"] and all([case[key] == None for key in _OUTPUT + ["rejection", "native"]]):
+        fail("Case {} expects nothing. Give it `golden`, `text`, `sha256`, `rejection` or `native`.".format(case["name"]))
+
+def check_cases(name, cases):
+    """Checks a macro's `cases`.
+
+    Args:
+      name: the target's name.
+      cases: what the user gave.
+
+    Returns:
+      The cases, with each label absolute.
+    """
+    if not cases:
+        fail("{}: `cases` is empty, so the target would run nothing.".format(name))
+    if any([type(case) != "dict" or "same_instance" not in case for case in cases]):
+        fail("{}: `cases` has something that wasm_case did not make. Write each as wasm_case(name = ...).".format(name))
+    if any([case["same_instance"] and (index == 0 or not cases[index - 1]["call"]) for index, case in enumerate(cases)]):
+        fail("{}: a case has `same_instance`, but follows no `call`. Take that out, or move the case.".format(name))
+    if len({case["name"]: None for case in cases}) != len(cases):
+        fail("{}: two of `cases` have one name. Rename one.".format(name))
+    return [case | {key: str(native.package_relative_label(case[key])) for key in ("input", "golden") if case[key]} for case in cases]
 
 def wasm_case(
         *,

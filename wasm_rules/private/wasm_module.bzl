@@ -12,10 +12,13 @@ load(":licenses.bzl", "linked_licenses", "write_licenses")
 load(":macros.bzl", "inner_attrs", "lists")
 load(":providers.bzl", "SystemLibraryInfo", "WasmModuleInfo")
 load(":sizes.bzl", "KIB", "size_text")
-load(":transitions.bzl", "CODE_ATTRS", "to_wasm")
+load(":transitions.bzl", "CODE_ATTRS", "COUNTING", "to_wasm")
 load(":wasm_opt.bzl", "WASM_OPT_FLAGS_ATTR", "optimize")
 
 _WASI = Label("//wasm_rules/libs:wasi")
+
+# tools/updater finds the counts by these. It stands in for the runtime that clang names.
+_COUNTING_FLAGS = ["-Wl,--allow-undefined"] + ["-Wl,--export=__{}___llvm_prf_{}".format(end, part) for end in ("start", "stop") for part in ("data", "names")]
 
 def _link_inputs(cc_infos):
     """Returns archives, whole archives, flags and other files, in link order, and each archive's target."""
@@ -38,6 +41,7 @@ def _link_inputs(cc_infos):
 def _build(ctx):
     """Declares the actions. Returns the default outputs, `WasmModuleInfo` and `OutputGroupInfo`."""
     declaration = declare(ctx)
+    counting = COUNTING in ctx.features
 
     # Ours comes before any allocator that a prebuilt libc holds.
     libs = sorted(ctx.attr.libs, key = lambda library: not library[SystemLibraryInfo].allocator)
@@ -52,7 +56,7 @@ def _build(ctx):
         "linker": linker.executable.path,
         "whole": paths(link.objects),
         "archives": paths(link.archives),
-        "flags": link.flags,
+        "flags": link.flags + (_COUNTING_FLAGS if counting else []),
         "size": ctx.attr.opt == "size",
     }
 
@@ -113,7 +117,7 @@ def _build(ctx):
     return (
         [wasm, ctx.outputs.licenses_file],
         WasmModuleInfo(wasm = wasm, named = named, notices = ctx.outputs.licenses_file, declaration = declaration),
-        OutputGroupInfo(_validation = depset(checks), named = depset([named]), link_map = depset([link_map, named])),
+        OutputGroupInfo(_validation = depset([] if counting else checks), named = depset([named]), link_map = depset([link_map, named])),
     )
 
 def _wasm_module_impl(ctx):
@@ -133,6 +137,7 @@ _ATTRS = CODE_ATTRS | DECLARATION_ATTRS | HELPER_ATTR | WASM_OPT_FLAGS_ATTR | {
     "deps": attr.label_list(cfg = to_wasm, providers = [CcInfo], aspects = [linked_licenses]),
     "libs": attr.label_list(cfg = to_wasm, aspects = [linked_licenses]),
     "licenses_file": attr.output(),
+    "profile": attr.label(),
     "wasm": attr.output(),
     "_growable_heap": attr.label(cfg = to_wasm, default = Label("//wasm_rules/libs:growable_heap")),
 }
@@ -161,6 +166,7 @@ def wasm_module(
         wasm_features = None,
         opt = "speed",
         lto = True,
+        profile = None,
         reference = False,
         max_size = None,
         wasm_opt_flags = [],
@@ -190,6 +196,7 @@ def wasm_module(
         `sign-ext`. By default, all. With `[]` and `simd = False` it is a WebAssembly 1.0 module.
       opt: `"speed"` or `"size"`.
       lto: whether to optimize across the files of `srcs` and `deps` at link time.
+      profile: a `wasm_profile`, by which `srcs` and `deps` are optimized.
       reference: whether to build by the [reference recipe](tuning.md#the-reference-recipe), with nothing tuned.
       max_size: a budget for the file.
       wasm_opt_flags: more flags for wasm-opt, after those that `opt` chooses.
@@ -220,6 +227,7 @@ def wasm_module(
         wasm_features = wasm_features,
         opt = opt,
         lto = lto,
+        profile = profile,
         reference = reference,
         max_size = size_text(max_size),
         wasm_opt_flags = wasm_opt_flags,

@@ -8,6 +8,8 @@ load(":patterns.bzl", "select_paths")
 load(":transitions.bzl", "CODE_ATTRS", "to_wasm")
 load(":tree_library.bzl", "TreeLibraryInfo", "tree_library")
 
+_OPT_FEATURES = {None: [], "size": ["wasm_smallest"], "speed": ["wasm_fast"]}
+
 def _symbols_impl(ctx):
     selection = ctx.attr.selection[0]
     info = selection[TreeLibraryInfo]
@@ -74,6 +76,7 @@ def wasm_sources(
         defines = [],
         local_defines = [],
         copts = [],
+        opt = None,
         small = [],
         deps = [],
         implementation_deps = [],
@@ -97,6 +100,7 @@ def wasm_sources(
       defines: macros, for dependents too.
       local_defines: macros for the selection alone.
       copts: compiler flags. Each string is one argument, and is passed as it is.
+      opt: `"speed"` or `"size"`. By default, the module's.
       small: cold files among `srcs`, which are compiled for size.
       deps: as in `cc_library`.
       implementation_deps: as in `cc_library`.
@@ -104,6 +108,9 @@ def wasm_sources(
       **kwargs: the attributes of any target.
     """
     inner = inner_attrs(kwargs)
+    if opt not in _OPT_FEATURES:
+        fail("{}: `opt` is {}. Write \"speed\" or \"size\".".format(name, repr(opt)))
+    kwargs["features"] = kwargs.get("features", []) + _OPT_FEATURES[opt]
 
     # Only what depends on the library decides its platform; `//...` does not build it for the host.
     tags = kwargs.pop("tags", [])

@@ -4,6 +4,7 @@ load("@bazel_skylib//lib:paths.bzl", "paths")
 load(":go_runner.bzl", "go_runner", "runfile", "runner_attr")
 load(":helper.bzl", "label_text")
 load(":testing.bzl", "TEST_RUNNER_ATTR", "describe_module", "single_file")
+load(":wasm_case.bzl", "check_cases", "check_expectation")
 
 _CHECKS = ["allocation_failure", "cut", "damage", "reuse", "time_limit"]
 _DEFAULT_SECONDS = 30
@@ -64,22 +65,12 @@ def wasm_test(name, module, cases, checks = [], time_limit = None, **kwargs):
       time_limit: the seconds after which a render or call is stopped.
       **kwargs: the attributes of any test.
     """
-    if not cases:
-        fail("{}: `cases` is empty, so the test would check nothing.".format(name))
-    if any([type(case) != "dict" or "same_instance" not in case for case in cases]):
-        fail("{}: `cases` has something that wasm_case did not make. Write each as wasm_case(name = ...).".format(name))
-    if any([case["same_instance"] and (index == 0 or not cases[index - 1]["call"]) for index, case in enumerate(cases)]):
-        fail("{}: a case has `same_instance`, but follows no `call`. Take that out, or move the case.".format(name))
-    if len({case["name"]: None for case in cases}) != len(cases):
-        fail("{}: two of `cases` have one name. Rename one.".format(name))
-
-    def absolute(label):
-        return str(native.package_relative_label(label)) if label else None
-
-    cases = [case | {"input": absolute(case["input"]), "golden": absolute(case["golden"])} for case in cases]
+    cases = check_cases(name, cases)
+    for case in cases:
+        check_expectation(case)
     inputs, goldens = [{case[key]: case[key] for case in cases if case[key]} for key in ("input", "golden")]
     common = {"module": module, "cases": json.encode(cases)}
-    oracle = absolute(module) + ".oracle" if any([case["native"] for case in cases]) else None
+    oracle = str(native.package_relative_label(module)) + ".oracle" if any([case["native"] for case in cases]) else None
     _wasm_test(name = name, files = inputs | goldens, oracle = oracle, checks = checks, time_limit = time_limit, **(common | kwargs))
 
     # The golden files are no inputs here, since they may not exist yet.

@@ -9,10 +9,13 @@ load(":headers.bzl", "HeadersInfo")
 _CXX = [ACTION_NAMES.cpp_compile]
 _COMPILE = [ACTION_NAMES.c_compile, ACTION_NAMES.preprocess_assemble] + _CXX
 
-def _flags(flags, actions = _COMPILE, having = [], lacking = []):
+# The last that applies counts, so a library's choice comes after its module's.
+_LEVELS = {"wasm_size_module": "-Oz", "wasm_fast": "-O3", "wasm_small": "-Os", "wasm_smallest": "-Oz"}
+
+def _flags(flags, actions = _COMPILE, having = [], lacking = [], **kwargs):
     return flag_set(
         actions = actions,
-        flag_groups = [flag_group(flags = flags)],
+        flag_groups = [flag_group(flags = flags, **kwargs)],
         with_features = [with_feature_set(features = having, not_features = lacking)],
     )
 
@@ -45,15 +48,21 @@ def _wasm_cc_config_impl(ctx):
         _flags(["-O1", "-g"], having = ["dbg"]),
         _flags(["-DNDEBUG"], lacking = ["dbg"]),
         _flags(["-flto"], lacking = ["dbg", "wasm_no_lto"]),
-        _flags(["-O3"], lacking = ["dbg", "wasm_reference", "wasm_small", "wasm_smallest"]),
-        _flags(["-O3"], having = ["wasm_reference"], lacking = ["dbg"]),
-        _flags(["-Os"], having = ["wasm_small"], lacking = ["dbg", "wasm_reference", "wasm_smallest"]),
-        _flags(["-Oz"], having = ["wasm_smallest"], lacking = ["dbg", "wasm_reference"]),
+        _flags(["-O3"], lacking = ["dbg"]),
+    ] + [_flags([flag], having = [name], lacking = ["dbg", "wasm_reference"]) for name, flag in _LEVELS.items()] + [
+        _flags(["-fprofile-instr-generate", "-mllvm", "-enable-name-compression=false"], having = ["wasm_counting"]),
         # Inlined into a hot caller, a cold function would be optimized for speed again.
         _flags(["-fno-inline-functions"], having = ["wasm_cold"], lacking = ["wasm_reference"]),
     ] + [_flags(["-m" + name], having = [cc_feature(name)]) for name in WASM_FEATURES])
 
-    switches = ["dbg", "opt", "wasm_cold", "wasm_no_lto", "wasm_reference", "wasm_small", "wasm_smallest"] + [cc_feature(name) for name in WASM_FEATURES]
+    # Bazel turns this on, and gives the path, where a module has a `profile`. A function that has changed since is compiled as usual.
+    profile = feature(name = "fdo_optimize", flag_sets = [_flags([
+        "-fprofile-instr-use=%{fdo_profile_path}",
+        "-Wno-profile-instr-out-of-date",
+        "-Wno-profile-instr-unprofiled",
+    ], actions = [ACTION_NAMES.c_compile] + _CXX, expand_if_available = "fdo_profile_path")])
+
+    switches = ["dbg", "opt", "wasm_cold", "wasm_counting", "wasm_no_lto", "wasm_reference"] + _LEVELS.keys() + [cc_feature(name) for name in WASM_FEATURES]
     tools = {action: ctx.file.clang for action in _COMPILE + [ACTION_NAMES.assemble]}
     tools[ACTION_NAMES.cpp_link_static_library] = ctx.file.ar
     tools[ACTION_NAMES.cpp_link_executable] = ctx.file.wasm_ld
@@ -70,7 +79,7 @@ def _wasm_cc_config_impl(ctx):
         target_cpu = "wasm32",
         target_libc = "musl",
         target_system_name = "wasm32-unknown-unknown",
-        features = [defaults] + [feature(name = name) for name in switches],
+        features = [defaults, profile] + [feature(name = name) for name in switches],
         action_configs = [
             action_config(action_name = action, enabled = True, tools = [tool(tool = file)], implies = implied(action))
             for action, file in tools.items()

@@ -58,7 +58,7 @@ def _llvm_impl(ctx):
     if ctx.attr.version:
         major = ctx.attr.version.partition(".")[0]
         _ask_for_pins(ctx, "llvm", [name + "=" + ctx.attr.version for name in ("clang-" + major, "lld", "llvm-tools-" + major)])
-    entries = _programs(ctx, "llvm", obtain(ctx), ["clang", "llvm-ar", "llvm-nm", "wasm-ld"])
+    entries = _programs(ctx, "llvm", obtain(ctx), ["clang", "llvm-ar", "llvm-nm", "llvm-profdata", "wasm-ld"])
     version = run(ctx, [entries["bin/clang"], "-dumpversion"]).strip()
     if int(version.partition(".")[0]) < _OLDEST_LLVM:
         fail("wasm_c.llvm has clang {}. Use LLVM {} or later.".format(version, _OLDEST_LLVM))

@@ -8,6 +8,7 @@ def _tool(executable, libraries):
 def _wasm_tools_impl(ctx):
     return [platform_common.ToolchainInfo(
         nm = _tool(ctx.file.nm, ctx.files.llvm_libraries),
+        profdata = _tool(ctx.file.profdata, ctx.files.llvm_libraries),
         wasm_ld = _tool(ctx.file.wasm_ld, ctx.files.llvm_libraries),
         wasm_opt = _tool(ctx.file.wasm_opt, ctx.files.wasm_opt_libraries),
     )]
@@ -17,6 +18,7 @@ wasm_tools = rule(
     attrs = {
         "llvm_libraries": attr.label_list(allow_files = True),
         "nm": attr.label(allow_single_file = True),
+        "profdata": attr.label(allow_single_file = True),
         "wasm_ld": attr.label(allow_single_file = True),
         "wasm_opt": attr.label(allow_single_file = True),
         "wasm_opt_libraries": attr.label_list(allow_files = True),

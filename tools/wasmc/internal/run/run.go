@@ -17,6 +17,7 @@ import (
 	"rules_wasm_c/tools/internal/wasi"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 	"rules_wasm_c/tools/wasmc/internal/module"
+	"rules_wasm_c/tools/wasmc/internal/sampler"
 )
 
 // Command describes it.
@@ -31,6 +32,7 @@ agree. A WASI command sees your environment and the files under this folder.`,
 		flags.StringVarP(&o.input, "input", "i", cli.Standard, "read `FILE`; - is standard input")
 		flags.StringVarP(&o.output, "output", "o", cli.Standard, "write `FILE`; - is standard output")
 		flags.DurationVar(&o.timeout, "timeout", 0, "stop after `TIME`, such as 30s")
+		flags.BoolVar(&o.profile, "profile", false, "print the time of each C function to standard error")
 		return o.run
 	},
 }
@@ -39,6 +41,7 @@ type options struct {
 	uniforms      cli.Uniforms
 	input, output string
 	timeout       time.Duration
+	profile       bool
 }
 
 func (o *options) run(ctx context.Context, operands []string) error {
@@ -49,7 +52,13 @@ func (o *options) run(ctx context.Context, operands []string) error {
 	if err := cli.CheckOutputs(append(slices.Clone(operands), o.input), o.output); err != nil {
 		return err
 	}
-	first, err := module.Read(operands[0])
+	read := module.Read
+	if o.profile {
+		profiler := sampler.New()
+		defer profiler.Report(os.Stderr)
+		ctx, read = engine.WithObserver(ctx, profiler.Watch), profiler.Read
+	}
+	first, err := read(operands[0])
 	if err != nil {
 		return err
 	}
@@ -58,7 +67,7 @@ func (o *options) run(ctx context.Context, operands []string) error {
 	}
 	files := []*module.File{first}
 	for _, path := range operands[1:] {
-		file, err := module.Read(path)
+		file, err := read(path)
 		if err != nil {
 			return fmt.Errorf("%w. Each operand is a component; name the input with -i", err)
 		}

@@ -1,0 +1,70 @@
+"""Profile-guided optimization."""
+
+load("@bazel_skylib//lib:paths.bzl", "paths")
+load("@rules_cc//cc/toolchains:fdo_profile.bzl", "fdo_profile")
+load("//wasm_rules/private/toolchain:toolchain.bzl", "TOOLCHAIN_TYPE")
+load(":go_runner.bzl", "go_runner", "runfile", "runner_attr")
+load(":helper.bzl", "label_text")
+load(":testing.bzl", "describe_module", "single_file")
+load(":transitions.bzl", "to_counting")
+load(":wasm_case.bzl", "check_cases")
+
+def _indexed_impl(ctx):
+    tool = ctx.toolchains[TOOLCHAIN_TYPE].profdata
+    output = ctx.actions.declare_file(ctx.label.name)
+    ctx.actions.run(
+        executable = tool.executable,
+        arguments = ["merge", "--num-threads=1", ctx.file.src.path, "-o", output.path],
+        inputs = depset([ctx.file.src], transitive = [tool.files]),
+        outputs = [output],
+        mnemonic = "WasmProfile",
+        toolchain = TOOLCHAIN_TYPE,
+    )
+    return [DefaultInfo(files = depset([output]))]
+
+_indexed = rule(implementation = _indexed_impl, attrs = {"src": attr.label(allow_single_file = True)}, toolchains = [TOOLCHAIN_TYPE])
+
+def _update_impl(ctx):
+    inputs = {label: single_file(target) for label, target in ctx.attr.inputs.items()}
+    cases = [case | {"input": runfile(ctx, inputs[case["input"]]) if case["input"] else None} for case in json.decode(ctx.attr.cases)]
+    modules, files = [], inputs.values()
+    for target in ctx.attr.modules:
+        module, module_files = describe_module(ctx, target)
+        modules.append(module | {"cases": cases})
+        files += module_files
+    return go_runner(ctx, {"label": label_text(ctx.label).removesuffix(".update"), "modules": modules, "profile": ctx.attr.path}, files = files)
+
+_update = rule(
+    implementation = _update_impl,
+    attrs = runner_attr("//tools/updater") | {
+        "cases": attr.string(),
+        "inputs": attr.string_keyed_label_dict(allow_files = True),
+        "modules": attr.label_list(cfg = to_counting, allow_empty = False),
+        "path": attr.string(),
+    },
+    executable = True,
+)
+
+def wasm_profile(name, src, modules, cases, **kwargs):
+    """A [profile](tuning.md#profile-guided-optimization) for the `profile` of modules. `bazel run NAME.update` writes it.
+
+    Args:
+      name: the target's name.
+      src: the file in this package that holds it. Commit that file.
+      modules: the modules to run. Each runs every case.
+      cases: a list of `wasm_case` that stands for real use. They need no expectation.
+      **kwargs: the attributes of any target.
+    """
+    cases, source = check_cases(name, cases), native.package_relative_label(src)
+    common = kwargs | {"tags": kwargs.get("tags", []) + ["manual"]}
+    _indexed(name = name + ".profdata", src = src, **common)
+    fdo_profile(name = name, profile = name + ".profdata", **common)
+    _update(
+        name = name + ".update",
+        cases = json.encode(cases),
+        inputs = {case["input"]: case["input"] for case in cases if case["input"]},
+        modules = modules,
+        path = paths.join(source.package, source.name),
+        tags = ["manual"],
+        testonly = True,
+    )
