@@ -3,6 +3,7 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("//wasm_rules/private/toolchain:profile_flags.bzl", "COLD_CUTOFF")
 load("//wasm_rules/private/toolchain:toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":component_script.bzl", "component_script")
 load(":declaration.bzl", "DECLARATION_ATTRS", "declare")
@@ -56,7 +57,7 @@ def _build(ctx):
         "linker": linker.executable.path,
         "whole": paths(link.objects),
         "archives": paths(link.archives),
-        "flags": link.flags + (_COUNTING_FLAGS if counting else []),
+        "flags": link.flags + (_COUNTING_FLAGS if counting else ["-Wl,-mllvm," + COLD_CUTOFF] if ctx.attr.profile else []),
         "size": ctx.attr.opt == "size",
     }
 

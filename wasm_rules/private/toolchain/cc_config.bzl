@@ -5,6 +5,7 @@ load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "action_config", "feature", "f
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//wasm_rules/private:wasm_features.bzl", "WASM_FEATURES", "cc_feature")
 load(":headers.bzl", "HeadersInfo")
+load(":profile_flags.bzl", "COLD_CUTOFF")
 
 _CXX = [ACTION_NAMES.cpp_compile]
 _COMPILE = [ACTION_NAMES.c_compile, ACTION_NAMES.preprocess_assemble] + _CXX
@@ -60,6 +61,7 @@ def _wasm_cc_config_impl(ctx):
         "-fprofile-instr-use=%{fdo_profile_path}",
         "-Wno-profile-instr-out-of-date",
         "-Wno-profile-instr-unprofiled",
+        "-mllvm=" + COLD_CUTOFF,
     ], actions = [ACTION_NAMES.c_compile] + _CXX, expand_if_available = "fdo_profile_path")])
 
     switches = ["dbg", "opt", "wasm_cold", "wasm_counting", "wasm_no_lto", "wasm_reference"] + _LEVELS.keys() + [cc_feature(name) for name in WASM_FEATURES]

@@ -20,7 +20,7 @@ import (
 
 const (
 	markGlobal = "rules_wasm_c.running"
-	interval   = 200 * time.Microsecond
+	interval   = time.Millisecond
 	// A function with a smaller share is summed with the rest.
 	leastShare = 0.001
 )
