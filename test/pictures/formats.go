@@ -35,6 +35,15 @@ func Chunk(kind string, data []byte) []byte {
 	return binary.BigEndian.AppendUint32(append(binary.BigEndian.AppendUint32(nil, uint32(len(data))), body...), crc32.ChecksumIEEE(body))
 }
 
+// WithGoodChecksums mends each whole chunk of a PNG, in place. Any other file stays as it is.
+func WithGoodChecksums(file []byte) []byte {
+	rest, isPNG := bytes.CutPrefix(file, []byte("\x89PNG\r\n\x1a\n"))
+	for isPNG && len(rest) >= 12 && int(binary.BigEndian.Uint32(rest)) <= len(rest)-12 {
+		rest = rest[copy(rest, Chunk(string(rest[4:8]), rest[8:][:binary.BigEndian.Uint32(rest)])):]
+	}
+	return file
+}
+
 // Deflate makes a zlib stream.
 func Deflate(data []byte) []byte {
 	var stream bytes.Buffer

@@ -7,6 +7,12 @@ load(":wasm_features.bzl", "FEATURE_ATTRS", "WASM_FEATURES", "features_of")
 
 WASM_OPT_FLAGS_ATTR = {"wasm_opt_flags": attr.string_list()}
 
+_LEVELS = {
+    "size": ["-Oz"],
+    # What LLVM has kept apart stays so: V8 optimizes a function only between its calls, and wazero spills in a large one.
+    "speed": ["-O3", "--one-caller-inline-max-function-size=50"],
+}
+
 def optimize(ctx, *, module, output, flags = []):
     """Runs wasm-opt.
 
@@ -22,7 +28,7 @@ def optimize(ctx, *, module, output, flags = []):
     tool = ctx.toolchains[TOOLCHAIN_TYPE].wasm_opt
     named = ctx.actions.declare_file(ctx.label.name + ".named.wasm")
     flags = flags + ["--enable-" + WASM_FEATURES[name] for name in features_of(ctx.attr)]
-    flags.append("-Oz" if ctx.attr.opt == "size" else "-O3")
+    flags += _LEVELS[ctx.attr.opt]
     run_helper(
         ctx,
         "optimize",

@@ -48,10 +48,11 @@ def bmp_to_webp_lossy_opaque(name, **kwargs):
 def bmp_to_webp_lossless(name, **kwargs):
     """BMP to lossless WebP, which keeps even the colours under zero alpha."""
     image_component(name = name, **(_WEBP | {
-        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp:entropy_simd"), Label("//third_party/libwebp:lossless_only")],
+        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp/lossless"), Label("//third_party/libwebp:lossless_only")],
         "heap": linear(54, 24 * MIB),
-        "max_size": 195000,
+        "max_size": 152000,
         "output": linear(4.25, 256 * KIB),
+        "profile": Label(":webp_lossless_profile"),
         "srcs": [Label(":to_webp_lossless.c")],
         "uniforms": {"level": qip_uniform.range(default = 6, min = 0, max = 9)},
     } | kwargs))

@@ -1,5 +1,4 @@
 #include "components/image/bmp/webp_encoder.h"
-#include "third_party/libwebp/entropy_simd.h"
 #include "wasm_rules/qip/qip.h"
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
@@ -8,6 +7,5 @@ int qip_render(qip_job* job, const qip_uniforms* uniforms) {
   if (status) return status;
   if (!WebPConfigLosslessPreset(&source.config, (int)uniforms->level)) __builtin_trap();
   source.config.exact = 1;
-  WebPUseSimdEntropy();
   return webp_encode(&source, job);
 }

@@ -13,6 +13,9 @@ _COMPILE = [ACTION_NAMES.c_compile, ACTION_NAMES.preprocess_assemble] + _CXX
 # The last that applies counts, so a library's choice comes after its module's.
 _LEVELS = {"wasm_size_module": "-Oz", "wasm_fast": "-O3", "wasm_small": "-Os", "wasm_smallest": "-Oz"}
 
+# Bazel makes system headers of a library's `includes`, and clang would leave their code out of a profile.
+_PROFILE_HEADERS = "-mllvm=-system-headers-coverage"
+
 def _flags(flags, actions = _COMPILE, having = [], lacking = [], **kwargs):
     return flag_set(
         actions = actions,
@@ -51,7 +54,7 @@ def _wasm_cc_config_impl(ctx):
         _flags(["-flto"], lacking = ["dbg", "wasm_no_lto"]),
         _flags(["-O3"], lacking = ["dbg"]),
     ] + [_flags([flag], having = [name], lacking = ["dbg", "wasm_reference"]) for name, flag in _LEVELS.items()] + [
-        _flags(["-fprofile-instr-generate", "-mllvm", "-enable-name-compression=false"], having = ["wasm_counting"]),
+        _flags(["-fprofile-instr-generate", "-mllvm=-enable-name-compression=false", _PROFILE_HEADERS], having = ["wasm_counting"]),
         # Inlined into a hot caller, a cold function would be optimized for speed again.
         _flags(["-fno-inline-functions"], having = ["wasm_cold"], lacking = ["wasm_reference"]),
     ] + [_flags(["-m" + name], having = [cc_feature(name)]) for name in WASM_FEATURES])
@@ -62,6 +65,7 @@ def _wasm_cc_config_impl(ctx):
         "-Wno-profile-instr-out-of-date",
         "-Wno-profile-instr-unprofiled",
         "-mllvm=" + COLD_CUTOFF,
+        _PROFILE_HEADERS,
     ], actions = [ACTION_NAMES.c_compile] + _CXX, expand_if_available = "fdo_profile_path")])
 
     switches = ["dbg", "opt", "wasm_cold", "wasm_counting", "wasm_no_lto", "wasm_reference"] + _LEVELS.keys() + [cc_feature(name) for name in WASM_FEATURES]
