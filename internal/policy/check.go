@@ -49,7 +49,7 @@ func (d *Declaration) Allows(entry wasmbin.Import) bool {
 	if entry.Kind == wasmbin.KindMemory {
 		return d.ImportMemory && entry.Name() == "env.memory"
 	}
-	return slices.Contains(d.Imports, entry.Name()) || (d.WASI && entry.Module == "wasi_snapshot_preview1")
+	return slices.Contains(d.Imports, entry.Name()) || (d.WASI && entry.IsWASI())
 }
 
 func (c *checker) imports() {

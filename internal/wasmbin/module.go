@@ -63,6 +63,9 @@ type Import struct {
 // Name has the form "env.log".
 func (i Import) Name() string { return i.Module + "." + i.Field }
 
+// IsWASI reports whether it is from WASI preview 1.
+func (i Import) IsWASI() bool { return i.Module == "wasi_snapshot_preview1" }
+
 // Export is one entry of the export section.
 type Export struct {
 	Name  string

@@ -13,7 +13,7 @@ import (
 )
 
 const prelude = `load("@rules_cc//cc:cc_library.bzl", "cc_library")
-load("@rules_wasm_c//wasm_rules:defs.bzl", "qip_component", "qip_uniform", "wasm_buffer", "wasm_case", "wasm_config_header", "wasm_module", "wasm_module_index", "wasm_opt", "wasm_policy_test", "wasm_sources", "wasm_test")
+load("@rules_wasm_c//wasm_rules:defs.bzl", "qip_component", "qip_uniform", "wasm_buffer", "wasm_case", "wasm_config_header", "wasm_module", "wasm_module_index", "wasm_opt", "wasm_policy_test", "wasm_profile", "wasm_sources", "wasm_test")
 
 C = "@rules_wasm_c//wasm_rules/libs:c"
 

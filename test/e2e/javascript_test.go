@@ -108,9 +108,9 @@ func (p npmProject) runBenchmark(t *testing.T) {
 		writeFileSync("top-down.bmp", await render(readFileSync("samples/cutout.png")));`)
 	script := filepath.Join(workspace.Root(), "tools/bench/js_interface.js")
 	for component, input := range map[string]string{"bmp-bgra32-to-webp-lossless": "top-down.bmp", "png-to-bmp-bgra32": "samples/cutout.png"} {
-		var times map[string]float64
-		printed := p.run(t, "node", script, "node_modules/rules-wasm-c-codecs", component, input, "3")
-		if err := json.Unmarshal([]byte(printed), &times); err != nil || min(times["first_ms"], times["steady_ms"], times["module_ms"]) <= 0 {
+		var times map[string][]float64
+		printed := p.run(t, "node", script, "node_modules/rules-wasm-c-codecs", component, input, "0")
+		if err := json.Unmarshal([]byte(printed), &times); err != nil || min(len(times["first"]), len(times["steady"]), len(times["module"])) == 0 {
 			t.Errorf("%s gave %s", component, printed)
 		}
 	}

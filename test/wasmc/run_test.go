@@ -5,6 +5,7 @@ import (
 	"os"
 	"testing"
 
+	"rules_wasm_c/internal/wasmbin/assemble"
 	"rules_wasm_c/test/pictures"
 )
 
@@ -50,6 +51,18 @@ func TestC3InputPastTheCapacityIsRefusedWithBothSizes(t *testing.T) {
 	f.must(os.Truncate(f.path("huge"), 1<<40))
 	f.exits(1, "wasmc run echo.wasm <huge", "is 1099511627776 bytes, but the component takes at most 100")
 	f.exits(1, "wasmc convert huge -o out.webp", "huge: the input is 1099511627776 bytes, but the component takes at most")
+}
+
+func TestRunProfilesByFunction(t *testing.T) {
+	f := newFolder(t, files{"in.png": pictures.PNG(pictures.Scene(1500, 1000)), "text": bytes.Repeat([]byte("some words\n"), 2e6)})
+	f.exits(0, `wasmc run "$PNG" -i in.png -o plain; wasmc run "$PNG" -i in.png -o profiled --profile; cmp plain profiled`, " samples\n", " ms  ", "inflate")
+	f.exits(0, `wasmc run "$WC" --profile <text`, " ms  ")
+
+	// The time after a call returns is the caller's.
+	module := assemble.Component()
+	module.Function("render").Code = "\x03\x40\x10\x01\x1a\x03\x40\x0c\x00\x0b\x0b\x00"
+	f.write("caller.wasm", module.Bytes())
+	f.exits(1, "wasmc run caller.wasm --profile --timeout 100ms </dev/null", "100.0% ", " ms  render\n")
 }
 
 func TestRunStopsARunawayModule(t *testing.T) {

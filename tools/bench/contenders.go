@@ -1,79 +1,98 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"time"
 
 	"rules_wasm_c/test/fixture"
 )
 
-// contender does a job once, and returns how long it took.
-type contender func() (time.Duration, []byte)
+// The names of contenders.
+const (
+	inNode    = "Node"
+	peer      = "the peer"
+	inWazero  = "wazero"
+	reference = "the reference build"
+	twin      = "wasm2c"
+	native    = "the native library"
+)
 
-func inWazero(component string, j job, input []byte) (run contender, release func()) {
-	ctx := context.Background()
-	instance := fixture.Must(fixture.Module(component).NewComponent(ctx))
-	return func() (time.Duration, []byte) {
-		start := time.Now()
-		output := fixture.Must(instance.Render(ctx, input, j.uniforms))
-		return time.Since(start), output
-	}, func() { instance.Close(ctx) }
+// lap is one run. node_worker.js writes it as JSON.
+type lap struct {
+	Milliseconds float64
+	GrownMiB     float64 // how far the process has grown at its peak, for Node
+	output       []byte
 }
 
-// natively times a whole process, with the reading of its input file.
-func natively(j job, inputFile string) contender {
-	return func() (time.Duration, []byte) {
-		command := exec.Command(fixture.Path(j.component + ".oracle"))
-		for key, value := range j.uniforms {
-			command.Args = append(command.Args, key+"="+value)
-		}
-		input := fixture.Must(os.Open(inputFile))
+type contender struct {
+	run  func() lap
+	stop func()
+}
+
+func timed(run func() []byte) lap {
+	start := time.Now()
+	output := run()
+	return lap{Milliseconds: time.Since(start).Seconds() * 1000, output: output}
+}
+
+// wazero compiles the shipped code as it is, with no deadline checks.
+func (t task) wazero(suffix string) contender {
+	ctx, input := context.Background(), fixture.Must(os.ReadFile(t.path))
+	instance := fixture.Must(fixture.Module(t.component + suffix).NewComponent(ctx))
+	return contender{func() lap {
+		return timed(func() []byte { return fixture.Must(instance.Render(ctx, input, t.uniforms)) })
+	}, func() { instance.Close(ctx) }}
+}
+
+// process times a whole process, with the reading of its input. Its first output goes to a file, and the rest nowhere.
+func (t task) process(arguments ...string) contender {
+	destination := t.path + ".out"
+	return contender{func() lap {
+		command := exec.Command(arguments[0], arguments[1:]...)
+		input, output := fixture.Must(os.Open(t.path)), fixture.Must(os.Create(destination))
 		defer input.Close()
-		command.Stdin = input
-		start := time.Now()
-		output := fixture.Must(command.Output())
-		return time.Since(start), output
-	}
+		defer output.Close()
+		command.Stdin, command.Stdout, command.Stderr = input, output, os.Stderr
+		done := timed(func() []byte { return fixture.Must([]byte(nil), command.Run()) })
+		done.output, destination = fixture.Must(os.ReadFile(destination)), os.DevNull
+		return done
+	}, func() {}}
 }
 
-// node is a running node_worker.js.
-type node struct {
-	command  *exec.Cmd
-	requests io.WriteCloser
-	answers  *bufio.Reader
+// program runs NAME-native or NAME.oracle, with any flag before each uniform.
+func (t task) program(suffix string, flag ...string) contender {
+	arguments := []string{fixture.Path(t.component + suffix)}
+	for key, value := range t.uniforms {
+		arguments = append(append(arguments, flag...), key+"="+value)
+	}
+	return t.process(arguments...)
 }
 
-// startNode runs from the workspace, where the peers are installed.
-func startNode(workspace string) (*node, error) {
-	if _, err := os.Stat(filepath.Join(workspace, "node_modules")); err != nil {
-		return nil, fmt.Errorf("the peers are not installed. Run `npm ci` in %s", workspace)
+// node starts a process of its own, so that its first lap has the loading, and its memory is this job's.
+func (t task) node(isPeer bool) contender {
+	request := map[string]any{"uniforms": t.uniforms, "input": t.path, "output": t.path + ".out", "peer": t.peer}
+	if !isPeer {
+		request["wasm"] = fixture.Must(fixture.Target(t.component).Wasm.Path())
 	}
-	command := exec.Command("node", filepath.Join(workspace, "tools/bench/node_worker.js"))
+	command := exec.Command("node", inWorkspace("tools/bench/node_worker.js"), string(fixture.Must(json.Marshal(request))))
 	command.Stderr = os.Stderr
-	worker := &node{command, fixture.Must(command.StdinPipe()), bufio.NewReader(fixture.Must(command.StdoutPipe()))}
-	return worker, command.Start()
-}
-
-func (n *node) stop() error {
-	n.requests.Close()
-	return n.command.Wait()
-}
-
-// run times our component at the path wasm, or the job's peer if that is "".
-func (n *node) run(wasm string, j job, inputFile string) contender {
-	output := inputFile + ".out"
-	request := fixture.Must(json.Marshal(map[string]any{"wasm": wasm, "peer": j.peer, "uniforms": j.uniforms, "input": inputFile, "output": output}))
-	return func() (time.Duration, []byte) {
-		var milliseconds float64
-		fixture.Must(fmt.Fprintf(n.requests, "%s\n", request))
-		fixture.Must(fmt.Fscanln(n.answers, &milliseconds))
-		return time.Duration(milliseconds * float64(time.Millisecond)), fixture.Must(os.ReadFile(output))
-	}
+	orders, answers := fixture.Must(command.StdinPipe()), json.NewDecoder(fixture.Must(command.StdoutPipe()))
+	return contender{func() (done lap) {
+		first := command.Process == nil
+		if first {
+			fixture.Must(0, command.Start())
+		}
+		fixture.Must(fmt.Fprintln(orders))
+		if fixture.Must(0, answers.Decode(&done)); first {
+			done.output = fixture.Must(os.ReadFile(t.path + ".out"))
+		}
+		return done
+	}, func() {
+		orders.Close()
+		_ = command.Wait() // Its failure would have ended a lap.
+	}}
 }

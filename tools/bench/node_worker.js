@@ -1,4 +1,4 @@
-// Times one conversion in Node for each line of JSON on standard input, and answers with a line.
+// Times the conversion that its argument describes, once for each line of standard input, and answers in JSON.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
@@ -7,11 +7,11 @@ import { peers } from "./peers.js";
 
 /**
  * @typedef {object} Request
- * @property {string} wasm The path of our component, or "" to run the peer.
+ * @property {string} [wasm] The path of our component. Without it, the peer runs.
  * @property {string} peer A key of `peers`.
  * @property {Record<string, string> | null} uniforms
  * @property {string} input The path of the input.
- * @property {string} output Where the result goes, after the clock has stopped.
+ * @property {string} output Where the first result goes, after the clock has stopped.
  */
 
 /** @typedef {import("./peers.js").Prepare} Prepare */
@@ -35,21 +35,25 @@ async function loadComponent(path) {
   };
 }
 
-/** @type {Map<string, Prepare>} */
-const loaded = new Map();
+/** @type {Request} */
+const request = JSON.parse(process.argv[2]);
+const uniforms = Object.fromEntries(Object.entries(request.uniforms ?? {}).map(([name, value]) => [name, Number(value)]));
+const input = readFileSync(request.input);
 
-for await (const line of createInterface({ input: process.stdin })) {
-  /** @type {Request} */
-  const request = JSON.parse(line);
-  const key = request.wasm || request.peer;
-  const prepare = loaded.get(key) ?? (await (request.wasm ? loadComponent(request.wasm) : peers[request.peer]()));
-  loaded.set(key, prepare);
+const loadingStart = performance.now();
+const prepare = await (request.wasm ? loadComponent(request.wasm) : peers[request.peer]());
+let loading = performance.now() - loadingStart;
+const convert = prepare(input, uniforms);
 
-  const uniforms = Object.fromEntries(Object.entries(request.uniforms ?? {}).map(([name, value]) => [name, Number(value)]));
-  const convert = prepare(readFileSync(request.input), uniforms);
+// The process's own peak would count what it inherits from its parent.
+const peakMiB = () => Number(/VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))?.[1]) / 1024;
+const before = peakMiB();
+
+createInterface({ input: process.stdin }).on("line", async () => {
   const start = performance.now();
   const output = await convert();
-  const milliseconds = performance.now() - start;
-  writeFileSync(request.output, output);
-  console.log(milliseconds);
-}
+  const milliseconds = performance.now() - start + loading, grownMiB = peakMiB() - before;
+  if (loading) writeFileSync(request.output, output);
+  loading = 0;
+  console.log(JSON.stringify({ milliseconds, grownMiB }));
+});

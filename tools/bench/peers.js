@@ -9,6 +9,8 @@ import decodePng, { init as initPngDecoder } from "@jsquash/png/decode.js";
 import decodeWebp, { init as initWebpDecoder } from "@jsquash/webp/decode.js";
 import encodeWebp, { init as initWebpEncoder } from "@jsquash/webp/encode.js";
 
+import { pixelsOf } from "./pixels.js";
+
 /**
  * Does the work that is not timed, and returns the conversion that is.
  * @typedef {(input: Buffer<ArrayBuffer>, uniforms: Record<string, number>) => () => Promise<Uint8Array>} Prepare
@@ -25,23 +27,6 @@ async function load(init, path) {
 }
 
 /**
- * Peers take RGBA pixels, so reading the BMP counts against us alone.
- * @param {Buffer} bmp Top-down and 32-bit.
- * @returns {ImageData}
- */
-function pixelsOf(bmp) {
-  const [offset, width, height] = [10, 18, 22].map((at) => Math.abs(bmp.readInt32LE(at)));
-  const data = new Uint8ClampedArray(4 * width * height);
-  for (let to = 0, from = offset; to < data.length; from += 4, to += 4) {
-    data[to] = bmp[from + 2];
-    data[to + 1] = bmp[from + 1];
-    data[to + 2] = bmp[from];
-    data[to + 3] = bmp[from + 3];
-  }
-  return { data, width, height, colorSpace: "srgb" };
-}
-
-/**
  * @param {Function} init
  * @param {string} path
  * @param {(pixels: ImageData, uniforms: Record<string, number>) => Promise<ArrayBuffer>} encode
@@ -50,6 +35,7 @@ function pixelsOf(bmp) {
 const encoder = (init, path, encode) => async () => {
   await load(init, path);
   return (input, uniforms) => {
+    // Peers take bare pixels, so reading the BMP counts against us alone.
     const pixels = pixelsOf(input);
     return async () => new Uint8Array(await encode(pixels, uniforms));
   };

@@ -15,6 +15,7 @@ import (
 
 	"rules_wasm_c/test/buildbox"
 	"rules_wasm_c/test/workspace"
+	"rules_wasm_c/tools/internal/stats"
 )
 
 const (
@@ -161,11 +162,6 @@ func (r *results) print() {
 	row("Empty caches", r.cold, "emcc, system libraries built", r.peerWithLibraries)
 	row("New checkout, warm remote cache", r.newCheckout, "Ours, empty caches", r.cold)
 	row("The same, with the tools unpacked", r.newCheckoutWithTools, "Ours, empty caches", r.cold)
-	row("Adapter edited, `--config=dev`", median(r.edit), "emcc", median(r.peerEdit))
-	row("No change", median(r.noChange), "make", median(r.peerNoChange))
-}
-
-func median(times []time.Duration) time.Duration {
-	sorted := slices.Sorted(slices.Values(times))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+	row("Adapter edited, `--config=dev`", stats.Median(r.edit), "emcc", stats.Median(r.peerEdit))
+	row("No change", stats.Median(r.noChange), "make", stats.Median(r.peerNoChange))
 }

@@ -7,9 +7,10 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
-	"slices"
 	"syscall"
 	"time"
+
+	"rules_wasm_c/tools/internal/stats"
 
 	"rules_wasm_c/test/fixture"
 )
@@ -34,10 +35,7 @@ func (p *program) run(null *os.File) {
 	}
 }
 
-func medianMilliseconds(times []time.Duration) float64 {
-	slices.Sort(times)
-	return times[len(times)/2].Seconds() * 1000
-}
+func medianMilliseconds(times []time.Duration) float64 { return stats.Median(times).Seconds() * 1000 }
 
 func main() {
 	rounds := flag.Int("rounds", 2000, "how many times to run each program")

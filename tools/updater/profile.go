@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -18,20 +18,24 @@ func updateProfile(ctx context.Context, workspace string, target *spec) error {
 	if err := buildfile.CheckOwned(workspace, target.Label); err != nil {
 		return err
 	}
-	var failures []error
-	profile := counts.Profile{}
-	ctx = engine.WithObserver(ctx, func(instance *engine.Instance) func() {
-		return func() { failures = append(failures, addCounts(profile, instance)) }
-	})
+	var profiles []counts.Profile
 	for _, module := range target.Modules {
-		if err := train(ctx, module); err != nil {
+		profile, err := count(ctx, module)
+		if err != nil {
 			return fmt.Errorf("%s: %w", module.Declaration.Label, err)
 		}
+		profiles = append(profiles, profile)
 	}
-	if err := errors.Join(failures...); err != nil {
-		return err
-	}
-	return atomicfile.Replace(filepath.Join(workspace, target.Profile), profile.Text())
+	return atomicfile.Replace(filepath.Join(workspace, target.Profile), counts.Balanced(profiles).Text())
+}
+
+func count(ctx context.Context, module wasmtest.Job) (counts.Profile, error) {
+	var failure error
+	profile := counts.Profile{}
+	err := train(engine.WithObserver(ctx, func(instance *engine.Instance) func() {
+		return func() { failure = cmp.Or(failure, addCounts(profile, instance)) }
+	}), module)
+	return profile, cmp.Or(err, failure)
 }
 
 func train(ctx context.Context, module wasmtest.Job) error {
@@ -57,7 +61,9 @@ func train(ctx context.Context, module wasmtest.Job) error {
 
 func addCounts(profile counts.Profile, instance *engine.Instance) error {
 	section := func(name string) counts.Section {
-		address := func(end string) uint32 { return uint32(instance.ExportedGlobal("__" + end + "___llvm_prf_" + name).Get()) }
+		address := func(end string) uint32 {
+			return uint32(instance.ExportedGlobal("__" + end + "___llvm_prf_" + name).Get())
+		}
 		return counts.Section{Start: address("start"), Stop: address("stop")}
 	}
 	memory, _ := instance.Memory().Read(0, instance.Memory().Size())

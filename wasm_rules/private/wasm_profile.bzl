@@ -26,11 +26,10 @@ _indexed = rule(implementation = _indexed_impl, attrs = {"src": attr.label(allow
 
 def _update_impl(ctx):
     inputs = {label: single_file(target) for label, target in ctx.attr.inputs.items()}
-    cases = [case | {"input": runfile(ctx, inputs[case["input"]]) if case["input"] else None} for case in json.decode(ctx.attr.cases)]
     modules, files = [], inputs.values()
-    for target in ctx.attr.modules:
+    for target, cases in zip(ctx.attr.modules, json.decode(ctx.attr.cases)):
         module, module_files = describe_module(ctx, target)
-        modules.append(module | {"cases": cases})
+        modules.append(module | {"cases": [case | {"input": case["input"] and runfile(ctx, inputs[case["input"]])} for case in cases]})
         files += module_files
     return go_runner(ctx, {"label": label_text(ctx.label).removesuffix(".update"), "modules": modules, "profile": ctx.attr.path}, files = files)
 
@@ -39,31 +38,32 @@ _update = rule(
     attrs = runner_attr("//tools/updater") | {
         "cases": attr.string(),
         "inputs": attr.string_keyed_label_dict(allow_files = True),
-        "modules": attr.label_list(cfg = to_counting, allow_empty = False),
+        "modules": attr.label_list(cfg = to_counting),
         "path": attr.string(),
     },
     executable = True,
 )
 
-def wasm_profile(name, src, modules, cases, **kwargs):
+def wasm_profile(name, src, cases, **kwargs):
     """A [profile](tuning.md#profile-guided-optimization) for the `profile` of modules. `bazel run NAME.update` writes it.
 
     Args:
       name: the target's name.
       src: the file in this package that holds it. Commit that file.
-      modules: the modules to run. Each runs every case.
-      cases: a list of `wasm_case` that stands for real use. They need no expectation.
+      cases: dict of module to a list of `wasm_case` that stands for its real use. They need no expectation.
       **kwargs: the attributes of any target.
     """
-    cases, source = check_cases(name, cases), native.package_relative_label(src)
+    if type(cases) != "dict" or not cases:
+        fail("{}: `cases` names no module. Write {{\":MODULE\": [wasm_case(...)]}}.".format(name))
+    lists, source = [check_cases(name, each) for each in cases.values()], native.package_relative_label(src)
     common = kwargs | {"tags": kwargs.get("tags", []) + ["manual"]}
     _indexed(name = name + ".profdata", src = src, **common)
     fdo_profile(name = name, profile = name + ".profdata", **common)
     _update(
         name = name + ".update",
-        cases = json.encode(cases),
-        inputs = {case["input"]: case["input"] for case in cases if case["input"]},
-        modules = modules,
+        cases = json.encode(lists),
+        inputs = {case["input"]: case["input"] for each in lists for case in each if case["input"]},
+        modules = cases.keys(),
         path = paths.join(source.package, source.name),
         tags = ["manual"],
         testonly = True,

@@ -11,6 +11,7 @@ _WEBP = {
     "input_type": "image/bmp",
     "max_side": 16383,
     "output_type": "image/webp",
+    "profile": Label("//components/image:webp_profile"),
     "scratch": linear(4),
 }
 
@@ -50,9 +51,8 @@ def bmp_to_webp_lossless(name, **kwargs):
     image_component(name = name, **(_WEBP | {
         "deps": [Label(":webp_encoder"), Label("//third_party/libwebp/lossless"), Label("//third_party/libwebp:lossless_only")],
         "heap": linear(54, 24 * MIB),
-        "max_size": 152000,
+        "max_size": 170000,
         "output": linear(4.25, 256 * KIB),
-        "profile": Label(":webp_lossless_profile"),
         "srcs": [Label(":to_webp_lossless.c")],
         "uniforms": {"level": qip_uniform.range(default = 6, min = 0, max = 9)},
     } | kwargs))

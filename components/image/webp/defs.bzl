@@ -13,6 +13,6 @@ def webp_to_bmp(name, **kwargs):
         "max_side": 16384,
         "max_size": 110368,
         "more_rejections": {"animation": "the file is an animation"},
-        "profile": Label(":profile"),
+        "profile": Label("//components/image:webp_profile"),
         "srcs": [Label(":to_bmp.c")],
     } | kwargs))

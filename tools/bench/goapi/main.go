@@ -1,9 +1,9 @@
 // Command goapi times one codec through its Go package, for tools/bench. It is a module of its own,
 // so that it uses the exported packages as a user does, and so that only it depends on the peers.
 //
-//	goapi COMPONENT MODULE.wasm INPUT ROUNDS
+//	goapi COMPONENT MODULE.wasm INPUT SECONDS
 //
-// The input is a top-down 32-bit BMP for an encoder. It prints milliseconds, as JSON.
+// The input is a top-down 32-bit BMP for an encoder. It prints lists of milliseconds, as JSON.
 package main
 
 import (
@@ -17,7 +17,6 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -99,16 +98,15 @@ func milliseconds(run func() error) float64 {
 }
 
 func main() {
-	wasm, input, rounds := must(os.ReadFile(os.Args[2])), must(os.ReadFile(os.Args[3])), must(strconv.Atoi(os.Args[4]))
+	wasm, input, seconds := must(os.ReadFile(os.Args[2])), must(os.ReadFile(os.Args[3])), must(strconv.ParseFloat(os.Args[4], 64))
 	runs := contenders(os.Args[1], input)
-	results := map[string]float64{"first_ms": milliseconds(runs["steady"])}
+	times := map[string][]float64{"first": {milliseconds(runs["steady"])}}
 	runs["module"] = bare(must(engine.Compile(context.Background(), wasm, nil)), input)
-	runs["yielding"] = bare(must(engine.Load(context.Background(), wasm)), input)
+	runs["stoppable"] = bare(must(engine.Load(context.Background(), wasm)), input)
 
 	// A short job runs once more just before it is timed, since a pool closes an instance that rests.
-	short := results["first_ms"] < 2000
-	times := map[string][]float64{}
-	for range rounds {
+	short := times["first"][0] < 1500
+	for round, start := 0, time.Now(); round < 3 || (round < 200 && time.Since(start).Seconds() < seconds); round++ {
 		for name, run := range runs {
 			if short {
 				must(0, run())
@@ -116,8 +114,5 @@ func main() {
 			times[name] = append(times[name], milliseconds(run))
 		}
 	}
-	for name, each := range times {
-		results[name+"_ms"] = slices.Sorted(slices.Values(each))[rounds/2]
-	}
-	must(0, json.NewEncoder(os.Stdout).Encode(results))
+	must(0, json.NewEncoder(os.Stdout).Encode(times))
 }

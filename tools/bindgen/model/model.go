@@ -52,7 +52,7 @@ func (r *Request) Load() (*Module, error) {
 		}
 	}
 	for _, entry := range parsed.Imports {
-		if entry.Kind == wasmbin.KindFunction && !(r.Declaration.WASI && entry.Module == "wasi_snapshot_preview1") {
+		if entry.Kind == wasmbin.KindFunction && !(r.Declaration.WASI && entry.IsWASI()) {
 			module.Needs = append(module.Needs, Function{entry.Module, entry.Field, parsed.Functions[entry.Index].Signature})
 		}
 	}

@@ -105,7 +105,7 @@ func describe(request *Request, module *model.Module) (*bindings, error) {
 	for _, entry := range parsed.Imports {
 		if entry.Kind == wasmbin.KindFunction {
 			function := newItem(entry.Name(), b.symbol("i", len(b.Imports)), parsed.Functions[entry.Index].Signature)
-			if entry.Module == "wasi_snapshot_preview1" {
+			if entry.IsWASI() {
 				function.WASI = entry.Field
 			}
 			b.Imports = append(b.Imports, function)

@@ -62,15 +62,47 @@ func (p Profile) Add(memory []byte, records, names Section) error {
 		if err != nil || !fit || !known {
 			return errDamaged
 		}
-		key := function{name, r.Hash, r.Counters}
-		if p[key] == nil {
-			p[key] = make([]uint64, r.Counters)
-		}
-		for i := range p[key] {
-			p[key][i] += le.Uint64(counters[8*i:])
+		sums := p.counters(function{name, r.Hash, r.Counters})
+		for i := range sums {
+			sums[i] += le.Uint64(counters[8*i:])
 		}
 	}
 	return nil
+}
+
+func (p Profile) counters(f function) []uint64 {
+	if p[f] == nil {
+		p[f] = make([]uint64, f.counters)
+	}
+	return p[f]
+}
+
+func (p Profile) total() (total uint64) {
+	for _, counters := range p {
+		for _, count := range counters {
+			total += count
+		}
+	}
+	return total
+}
+
+// Balanced adds profiles up so that each weighs about the same, or a quick module would seem cold beside a slow one.
+// It multiplies by whole numbers, since clang takes differences of counts.
+func Balanced(profiles []Profile) Profile {
+	sum, most := Profile{}, uint64(0)
+	for _, p := range profiles {
+		most = max(most, p.total())
+	}
+	for _, p := range profiles {
+		weight := (most + p.total()/2) / max(p.total(), 1)
+		for f, counters := range p {
+			sums := sum.counters(f)
+			for i, count := range counters {
+				sums[i] += weight * count
+			}
+		}
+	}
+	return sum
 }
 
 // namesOf reads each file's list: its length, a 0 for no compression, and names with a 1 between them.

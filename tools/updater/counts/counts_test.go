@@ -29,6 +29,13 @@ func TestInstancesAddUp(t *testing.T) {
 	}
 }
 
+func TestEachModuleWeighsTheSame(t *testing.T) {
+	shared, own := function{"shared", 1, 1}, function{"own", 1, 1}
+	if got := Balanced([]Profile{{shared: {1000}}, {shared: {4}, own: {6}}, {}}); got[shared][0] != 1400 || got[own][0] != 600 {
+		t.Error(got)
+	}
+}
+
 func FuzzAdd(f *testing.F) {
 	f.Add(sample(), uint32(48), uint32(64), uint32(76))
 	f.Fuzz(func(t *testing.T, memory []byte, recordsStop, namesStart, namesStop uint32) {
