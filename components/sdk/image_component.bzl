@@ -51,6 +51,7 @@ def image_component(
         input,
         output,
         heap,
+        untuned_heap = None,
         scratch = linear(0),
         max_side = None,
         max_pixels = DEFAULT_MAX_PIXELS,
@@ -65,6 +66,7 @@ def image_component(
       input: the input capacity, as a function of `max_pixels`.
       output: the output capacity, as a function of `max_pixels`.
       heap: the heap, as a function of `max_pixels`.
+      untuned_heap: the heap of the untouched library, if that needs more than our kernels.
       scratch: what the adapter writes at the output address before the output, as a function of `max_pixels`.
       max_side: the format's limit on width and height, if it has one.
       max_pixels: the limit on width times height.
@@ -87,10 +89,20 @@ def image_component(
         "output_full": "the result does not fit the output capacity or the output format",
     } | more_rejections
 
+    # Without SIMD there are no kernels either. The budgets are for the build that has them.
+    untuned_heap = untuned_heap or heap
+    if kwargs.get("reference") or not kwargs.get("simd", True):
+        heap, kwargs["max_size"] = untuned_heap, None
+
     sizes = (input, output, scratch, heap)
     layout = _layout(max_pixels, *sizes)
     if not _fits(layout, len(rejections)):
         fail("{}: `max_pixels` is {}, but what fits a 32-bit module is at most {}.".format(name, max_pixels, _most_pixels(sizes, len(rejections))))
+    untuned_memory = min(_layout(max_pixels, input, output, scratch, untuned_heap)["memory"], 4 * GIB - MIB)
+    layout["memory"] = select({
+        Label("//wasm_rules/config:all_reference"): "{}B".format(untuned_memory),
+        "//conditions:default": "{}B".format(layout["memory"]),
+    })
 
     qip_component(
         name = name,
