@@ -1,9 +1,8 @@
-#include <stdio.h>  // Before jpeglib.h, which names FILE.
 #include <string.h>
 
 #include "components/sdk/bmp_reader.h"
 #include "components/sdk/guarded.h"
-#include "jpeglib.h"
+#include "third_party/mozjpeg/write_image.h"
 #include "wasm_rules/qip/qip.h"
 
 typedef struct {
@@ -61,6 +60,12 @@ static void configure(j_compress_ptr jpeg, const qip_uniforms* uniforms) {
   }
 }
 
+static void read_row(const void* source, uint32_t y, uint32_t* pixels) {
+  const encoding* const e = source;
+  bmp_read_row(&e->bmp, y, pixels);
+  image_flatten(pixels, e->bmp.width, e->uniforms->background_color_rgb);
+}
+
 static void encode(void* argument) {
   const encoding* const e = argument;
   struct jpeg_error_mgr errors = {.error_exit = on_error, .emit_message = on_message, .reset_error_mgr = on_reset};
@@ -74,13 +79,7 @@ static void encode(void* argument) {
 
   jpeg_start_compress(&jpeg, TRUE);
   write_profile(&jpeg, e->bmp.profile);
-  uint32_t* const row = wasm_guard_malloc(sizeof *row * e->bmp.width);
-  for (uint32_t y = 0; y < e->bmp.height; ++y) {
-    bmp_read_row(&e->bmp, y, row);
-    image_flatten(row, e->bmp.width, e->uniforms->background_color_rgb);
-    jpeg_write_scanlines(&jpeg, &(JSAMPROW){(JSAMPROW)row}, 1);
-  }
-  jpeg_finish_compress(&jpeg);
+  jpeg_write_image(&jpeg, read_row, e);
   e->job->output_size = e->job->output_capacity - (uint32_t)output.free_in_buffer;
 }
 
