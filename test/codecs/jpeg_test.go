@@ -65,7 +65,7 @@ func TestJPEGBlendsOverTheBackground(t *testing.T) {
 func TestAThousandFatalErrorsLeaveNoTrace(t *testing.T) {
 	icon, noise := pictures.Scene(16, 16), pictures.BMP(pictures.Noise(128, 96, false))
 	encoder := fixture.New(t, "jpeg-cramped")
-	encoder.Rejects("out_of_memory", pictures.BMP(pictures.Noise(3840, 2160, false)), nil)
+	encoder.Rejects("out_of_memory", pictures.BMP(pictures.Noise(65500, 16, false)), nil)
 	good, raw := cjpeg(t, icon, "-progressive"), pictures.RawPNG(16, 16, 6, 8, false)
 	jpeg, png := fixture.New(t, jpegDecoder), fixture.New(t, pngDecoder)
 	wantJPEG, wantPNG := jpeg.Output(good, nil), png.Output(raw, nil)
