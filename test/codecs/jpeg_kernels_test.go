@@ -2,6 +2,7 @@ package codecs
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
@@ -47,10 +48,12 @@ func jpegUniforms(quality, setting int) qip.Uniforms {
 
 func TestJPEGEncoderKernelsEqualTheReference(t *testing.T) {
 	random := rand.New(rand.NewSource(1))
-	tuned, reference := fixture.New(t, jpegEncoder), fixture.New(t, jpegEncoder+".reference")
+	encoders := newTwins(t, jpegEncoder)
 	check := func(kind, width, height int, uniforms qip.Uniforms) {
 		bmp := pictures.BMP(jpegPicture(random, kind, width, height))
-		sameBytes(t, tuned.Output(bmp, uniforms), reference.Output(bmp, uniforms), kind, width, height, uniforms)
+		if !encoders.agree(t, bmp, uniforms, kind, width, height) {
+			t.Errorf("kind %d at %dx%d was rejected", kind, width, height)
+		}
 	}
 	for setting := range 6 {
 		for quality := 1; quality <= 100; quality++ {
@@ -92,10 +95,12 @@ var jpegSamplings = []string{"-sample 2x2", "-sample 2x1", "-sample 1x1", "-samp
 
 func TestJPEGDecoderKernelsEqualTheReference(t *testing.T) {
 	random := rand.New(rand.NewSource(3))
-	tuned, reference := fixture.New(t, jpegDecoder), fixture.New(t, jpegDecoder+".reference")
+	decoders := newTwins(t, jpegDecoder)
 	check := func(file []byte, about ...any) {
 		uniforms := qip.Uniforms{"rgba": fmt.Sprint(random.Intn(2))}
-		sameBytes(t, tuned.Output(file, uniforms), reference.Output(file, uniforms), about, uniforms)
+		if !decoders.agree(t, file, uniforms, about...) {
+			t.Errorf("%v was rejected", about)
+		}
 	}
 	for _, sampling := range jpegSamplings {
 		for _, coding := range []string{"", "-optimize -restart 3B", "-progressive", "-progressive -restart 5B"} {
@@ -128,17 +133,34 @@ func jpegScanStarts(file []byte) (starts []int) {
 	return starts
 }
 
-// The pictures are faint and their codes are optimized, so no damage can make a coefficient so large that
-// upstream's inverse DCT wraps where ours saturates.
+// With other quantizers than a file was made for, its values pass 16 bits and its samples wrap.
+func TestJPEGDecoderKernelsWrapAsTheReferenceDoes(t *testing.T) {
+	random := rand.New(rand.NewSource(5))
+	decoders := newTwins(t, jpegDecoder)
+	for kind := range 2 * jpegPictureKinds {
+		clean := cjpeg(t, jpegPicture(random, kind, 64, 32), fmt.Sprint("-grayscale -quality ", 100-kind%3*20, []string{"", " -progressive"}[kind/jpegPictureKinds]))
+		scan := jpegScanStarts(clean)[0]
+		for round := range 64 {
+			table := []byte{0xff, 0xdb, 0, 131, 0x10}
+			for range 64 {
+				table = binary.BigEndian.AppendUint16(table, uint16(random.Intn(2<<(round%16))>>(random.Intn(16)*(round/16%2))))
+			}
+			if !decoders.agree(t, slices.Concat(clean[:scan], table, clean[scan:]), nil, kind, round) {
+				t.Errorf("kind %d, round %d was rejected", kind, round)
+			}
+		}
+	}
+}
+
 func TestJPEGDecoderKernelsTreatDamageAsTheReferenceDoes(t *testing.T) {
 	random := rand.New(rand.NewSource(4))
-	tuned, reference := fixture.New(t, jpegDecoder), fixture.New(t, jpegDecoder+".reference")
-	faint := pictures.Paint(88, 72, func(x, y int) color.NRGBA {
+	decoders := newTwins(t, jpegDecoder)
+	grain := pictures.Paint(88, 72, func(x, y int) color.NRGBA {
 		level := func() uint8 { return uint8(124 + random.Intn(2+x/12)) }
 		return color.NRGBA{level(), level(), level(), 255}
 	})
 	for _, settings := range []string{"", "-grayscale -sample 2x2", "-restart 2B", "-progressive", "-progressive -restart 7B"} {
-		clean := cjpeg(t, faint, "-quality 100 -optimize "+settings)
+		clean := cjpeg(t, grain, "-quality 100 -optimize "+settings)
 		starts, accepted := jpegScanStarts(clean), 0
 		for round := range 600 {
 			file := slices.Clone(clean)
@@ -157,11 +179,7 @@ func TestJPEGDecoderKernelsTreatDamageAsTheReferenceDoes(t *testing.T) {
 				start := starts[random.Intn(len(starts))]
 				file[start+int(file[start+3])] -= byte(1 + random.Intn(3))
 			}
-			got, want := tuned.Try(file, nil), reference.Try(file, nil)
-			if fmt.Sprint(got.Rejection) != fmt.Sprint(want.Rejection) || !bytes.Equal(got.Output, want.Output) {
-				t.Errorf("%q, round %d: got %v; want %v", settings, round, got, want)
-			}
-			if want.Rejection == nil {
+			if decoders.agree(t, file, nil, settings, round) {
 				accepted++
 			}
 		}

@@ -68,7 +68,7 @@ def bmp_to_jpeg_lossy(name, **kwargs):
         "input": BMP_SIZE,
         "input_type": "image/bmp",
         "max_side": 65500,
-        "max_size": 251523 if untouched else 95000,
+        "max_size": 251523 if untouched else 97000,
         "output": linear(4, 256 * KIB),
         "output_type": "image/jpeg",
         "srcs": [Label(":to_jpeg.c")],

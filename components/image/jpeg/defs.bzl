@@ -11,6 +11,6 @@ def jpeg_to_bmp(name, **kwargs):
         "heap": linear(8.25, 16 * MIB),
         "input_type": "image/jpeg",
         "max_side": 65500,
-        "max_size": 166469,
+        "max_size": 125000,
         "srcs": [Label(":to_bmp.c")],
     } | kwargs))
