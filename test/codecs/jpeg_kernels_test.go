@@ -91,7 +91,9 @@ func TestJPEGEncoderComputesLostStripsAgain(t *testing.T) {
 	}
 }
 
-var jpegSamplings = []string{"-sample 2x2", "-sample 2x1", "-sample 1x1", "-sample 1x2", "-sample 4x2", "-sample 2x2,2x1,1x2", "-grayscale", "-grayscale -sample 2x2"}
+var jpegSamplings = []string{
+	"-sample 2x2", "-sample 2x1", "-sample 1x1", "-sample 1x2", "-sample 4x2", "-sample 2x2,2x1,1x2", "-grayscale", "-grayscale -sample 2x2",
+}
 
 func TestJPEGDecoderKernelsEqualTheReference(t *testing.T) {
 	random := rand.New(rand.NewSource(3))
@@ -138,7 +140,8 @@ func TestJPEGDecoderKernelsWrapAsTheReferenceDoes(t *testing.T) {
 	random := rand.New(rand.NewSource(5))
 	decoders := newTwins(t, jpegDecoder)
 	for kind := range 2 * jpegPictureKinds {
-		clean := cjpeg(t, jpegPicture(random, kind, 64, 32), fmt.Sprint("-grayscale -quality ", 100-kind%3*20, []string{"", " -progressive"}[kind/jpegPictureKinds]))
+		settings := fmt.Sprint("-grayscale -quality ", 100-kind%3*20, []string{"", " -progressive"}[kind/jpegPictureKinds])
+		clean := cjpeg(t, jpegPicture(random, kind, 64, 32), settings)
 		scan := jpegScanStarts(clean)[0]
 		for round := range 64 {
 			table := []byte{0xff, 0xdb, 0, 131, 0x10}
