@@ -145,8 +145,16 @@ func TestJPEGDecoderKernelsWrapAsTheReferenceDoes(t *testing.T) {
 		scan := jpegScanStarts(clean)[0]
 		for round := range 64 {
 			table := []byte{0xff, 0xdb, 0, 131, 0x10}
-			for range 64 {
-				table = binary.BigEndian.AppendUint16(table, uint16(random.Intn(2<<(round%16))>>(random.Intn(16)*(round/16%2))))
+			// Either all are random, or a lone one makes products whose low 16 bits look harmless.
+			lone := random.Intn(64)
+			for i := range 64 {
+				quantizer := 1
+				if round < 32 {
+					quantizer = random.Intn(2<<(round%16)) >> (random.Intn(16) * (round / 16))
+				} else if i == lone {
+					quantizer = []int{1 << 13, 1 << 14, 1 << 15, 1<<16 - 1}[round%4]
+				}
+				table = binary.BigEndian.AppendUint16(table, uint16(quantizer))
 			}
 			if !decoders.agree(t, slices.Concat(clean[:scan], table, clean[scan:]), nil, kind, round) {
 				t.Errorf("kind %d, round %d was rejected", kind, round)
