@@ -59,16 +59,14 @@ def bmp_to_webp_lossless(name, **kwargs):
 
 def bmp_to_jpeg_lossy(name, **kwargs):
     """BMP to JPEG by MozJPEG, blended over a background."""
-    untouched = kwargs.get("reference") or not kwargs.get("simd", True)
     image_component(name = name, **({
         "deps": [Label("//third_party/mozjpeg:write_image")],
-        # The indices of an RLE image, and one strip of the widest image. The untouched library adds two copies of three
-        # 16-bit coefficients a pixel.
-        "heap": linear(13, 8 * MIB) if untouched else linear(1, 7 * MIB),
+        # The indices of an RLE image, and one strip of the widest image.
+        "heap": linear(1, 7 * MIB),
         "input": BMP_SIZE,
         "input_type": "image/bmp",
         "max_side": 65500,
-        "max_size": 251523 if untouched else 97000,
+        "max_size": 97000,
         "output": linear(4, 256 * KIB),
         "output_type": "image/jpeg",
         "srcs": [Label(":to_jpeg.c")],
@@ -77,4 +75,6 @@ def bmp_to_jpeg_lossy(name, **kwargs):
             "quality": qip_uniform.range(default = 85, min = 1, max = 100),
             "subsample": qip_uniform.range(default = 2, min = 0, max = 2),
         },
+        # Also two copies of three 16-bit coefficients a pixel.
+        "untuned_heap": linear(13, 8 * MIB),
     } | kwargs))
