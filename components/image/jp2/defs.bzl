@@ -8,6 +8,13 @@ def _input(pixels):
     return max(64 * MIB * pixels // DEFAULT_MAX_PIXELS, min(5 * pixels + MIB, 8 * MIB))
 
 def _heap(pixels):
+    strips = 4 * MIB + pixels // 3 * 2  # As in to_bmp.c.
+    code_blocks = pixels + 2 * MIB
+
+    # OpenJPEG's own records lie in the output buffer, and so does a copy of a tile that has several parts.
+    return strips + code_blocks + max(0, _input(pixels) - 3 * pixels)
+
+def _whole_planes_heap(pixels):
     planes = 16 * pixels  # Four 32-bit samples a pixel.
     code_blocks = pixels * 5 // 4 + 2 * MIB
 
@@ -16,9 +23,10 @@ def _heap(pixels):
 
 def jp2_to_bmp(name, **kwargs):
     """JPEG 2000, as JP2 or a raw codestream, to BMP."""
+    has_kernels = kwargs.get("simd", True) and not kwargs.get("reference")
     image_component(name = name, **(DECODER | {
         "deps": [Label(":jp2")],
-        "heap": _heap,
+        "heap": _heap if has_kernels else _whole_planes_heap,
         "input": _input,
         "input_type": "image/jp2",
         "max_size": 260333,

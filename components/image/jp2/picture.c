@@ -71,23 +71,37 @@ static uint32_t sample_at(uint64_t place, uint32_t step, uint32_t first, uint32_
 
 static uint32_t largest(const opj_image_comp_t* plane) { return (1u << plane->prec) - 1; }
 
-// Reads the samples for `count` pixels from (x, y) on, as unsigned values within the plane's precision.
-static void read_samples(const layout* l, const opj_image_comp_t* plane, uint32_t x, uint32_t y, uint32_t count, int32_t* out) {
+static uint32_t column_at(const layout* l, const opj_image_comp_t* plane, uint32_t x) {
+  if (plane->dx == l->across->dx) return x;
+  const uint64_t place = (uint64_t)(reduced(l->across->x0, plane->factor) + x) * l->across->dx;
+  return sample_at(place, plane->dx, reduced(plane->x0, plane->factor), plane->w);
+}
+
+// The samples of a plane for one row of a panel.
+typedef struct {
+  const int32_t* samples;  // NULL if subsampling has left a tiny image with no chroma.
+  uint32_t first_column;
+} plane_row;
+
+static plane_row read_row(const layout* l, const opj_image_comp_t* plane, uint32_t y, uint32_t x0, uint32_t x1) {
+  if (!plane->w || !plane->h) return (plane_row){0};
+  const uint64_t place = (uint64_t)(reduced(l->down->y0, plane->factor) + y) * l->down->dy;
+  const uint32_t row = sample_at(place, plane->dy, reduced(plane->y0, plane->factor), plane->h), first = column_at(l, plane, x0);
+  return (plane_row){opj_rows_read(plane, row, first, column_at(l, plane, x1 - 1) + 1), first};
+}
+
+// Reads the samples for `count` pixels from x on, as unsigned values within the plane's precision.
+static void read_samples(const layout* l, const opj_image_comp_t* plane, plane_row from, uint32_t x, uint32_t count, int32_t* out) {
   const int32_t half = 1 << (plane->prec - 1), offset = plane->sgnd ? half : 0;
-  if (!plane->w || !plane->h) {  // Subsampling can leave a tiny image with no chroma.
+  if (!from.samples) {
     for (uint32_t i = 0; i < count; ++i) out[i] = half;
     return;
   }
-  const uint32_t factor = plane->factor;
-  const uint64_t row_place = (uint64_t)(reduced(l->down->y0, factor) + y) * l->down->dy;
-  const int32_t* row = plane->data + (size_t)sample_at(row_place, plane->dy, reduced(plane->y0, factor), plane->h) * plane->w;
+  const int32_t* row = out;
   if (plane->dx == l->across->dx) {
-    row += x;
+    row = from.samples + (x - from.first_column);
   } else {
-    const uint64_t column = reduced(l->across->x0, factor) + x;
-    const uint32_t first = reduced(plane->x0, factor);
-    for (uint32_t i = 0; i < count; ++i) out[i] = row[sample_at((column + i) * l->across->dx, plane->dx, first, plane->w)];
-    row = out;
+    for (uint32_t i = 0; i < count; ++i) out[i] = from.samples[column_at(l, plane, x + i) - from.first_column];
   }
   const int32_t low = -offset, high = (int32_t)largest(plane) - offset;
   for (uint32_t i = 0; i < count; ++i) out[i] = (row[i] < low ? low : row[i] > high ? high : row[i]) + offset;
@@ -121,27 +135,52 @@ static void divide_by_alpha(int32_t* colour, const int32_t* alpha, uint32_t coun
   }
 }
 
-static void write_piece(const layout* l, uint32_t x, uint32_t y, uint32_t count, bool red_first, uint8_t* restrict out) {
+// `alpha` may be NULL.
+__attribute__((noinline)) static void pack(const layout* l, const int32_t* const* colours, const int32_t* alpha, size_t count, bool red_first,
+                                           uint8_t* restrict out) {
+  const uint32_t green = l->model != kGray, blue = 2 * green;
+  const int32_t *first = colours[red_first ? 0 : blue], *second = colours[green], *third = colours[red_first ? blue : 0];
+  for (size_t i = 0; i < count; ++i) {
+    store_le32(out + 4 * i, (uint32_t)(alpha ? alpha[i] : 255) << 24 | (uint32_t)(third[i] << 16 | second[i] << 8 | first[i]));
+  }
+}
+
+static void write_piece(const layout* l, const plane_row* rows, uint32_t x, uint32_t count, bool red_first, uint8_t* out) {
   int32_t channels[5][kPiece];
   const opj_image_comp_t* const alpha_plane = l->planes[l->colours];
   int32_t* const alpha = channels[l->colours];
   for (uint32_t c = 0; c < l->colours + (alpha_plane != NULL); ++c) {
-    read_samples(l, l->planes[c], x, y, count, channels[c]);
+    read_samples(l, l->planes[c], rows[c], x, count, channels[c]);
     if (l->model != kYcc || c == l->colours) scale_to_8_bits(l->planes[c], channels[c], count);
   }
   if (l->model == kYcc) ycc_to_rgb(l, channels, count);
-  if (!alpha_plane) {
-    for (uint32_t i = 0; i < count; ++i) alpha[i] = 255;
-  } else if (alpha_plane->alpha == kPremultipliedAlpha) {
+  if (alpha_plane && alpha_plane->alpha == kPremultipliedAlpha) {
     for (uint32_t c = 0; c < l->colours; ++c) divide_by_alpha(channels[c], alpha, count);
   }
   for (uint32_t c = 0; c < 3 && l->model == kCmyk; ++c) {
     for (uint32_t i = 0; i < count; ++i) channels[c][i] = ((255 - channels[c][i]) * (255 - channels[3][i]) + 127) / 255;
   }
+  pack(l, (const int32_t*[]){channels[0], channels[1], channels[2]}, alpha_plane ? alpha : NULL, count, red_first, out);
+}
 
-  const uint32_t green = l->model != kGray, blue = 2 * green;
-  const int32_t *first = channels[red_first ? 0 : blue], *second = channels[green], *third = channels[red_first ? blue : 0];
-  for (size_t i = 0; i < count; ++i) store_le32(out + 4 * i, (uint32_t)alpha[i] << 24 | (uint32_t)(third[i] << 16 | second[i] << 8 | first[i]));
+// Whether the samples are the pixels' bytes as they stand.
+static bool needs_only_packing(const layout* l) {
+  for (uint32_t i = 0; i < 5 && l->planes[i]; ++i) {
+    const opj_image_comp_t* const p = l->planes[i];
+    if (p->prec != 8 || p->sgnd || p->dx != l->across->dx || !p->h || p->alpha == kPremultipliedAlpha) return false;
+  }
+  return l->model == kGray || l->model == kRgb;
+}
+
+__attribute__((noinline)) static void write_row(const layout* l, const bmp_writer* bmp, uint32_t y, uint32_t x0, uint32_t x1) {
+  plane_row rows[5] = {0};
+  for (uint32_t i = 0; i < 5 && l->planes[i]; ++i) rows[i] = read_row(l, l->planes[i], y, x0, x1);
+  uint8_t* const out = bmp->pixels + 4 * (size_t)y * bmp->width;
+  if (needs_only_packing(l)) {
+    pack(l, (const int32_t*[]){rows[0].samples, rows[1].samples, rows[2].samples}, rows[l->colours].samples, x1 - x0, bmp->red_first, out + 4 * x0);
+    return;
+  }
+  for (uint32_t x = x0; x < x1; x += kPiece) write_piece(l, rows, x, x1 - x < kPiece ? x1 - x : kPiece, bmp->red_first, out + 4 * x);
 }
 
 void jp2_write_picture(const opj_image_t* image, image_profile profile, bool red_first, qip_job* job, image_limits limits) {
@@ -157,10 +196,10 @@ void jp2_write_picture(const opj_image_t* image, image_profile profile, bool red
       .profile = image_rgb_profile(profile.data, profile.size),
   };
   image_require(bmp_begin(&bmp, job, limits));
-  for (uint32_t y = 0; y < bmp.height; ++y) {
-    for (uint32_t x = 0; x < bmp.width; x += kPiece) {
-      write_piece(&l, x, y, bmp.width - x < kPiece ? bmp.width - x : kPiece, red_first, bmp.pixels + 4 * ((size_t)y * bmp.width + x));
-    }
+  const uint32_t panel = (bmp.width - 1) / opj_rows_panels() + 1;
+  for (uint32_t x = 0; x < bmp.width; x += panel) {
+    for (uint32_t y = 0; y < bmp.height; ++y) write_row(&l, &bmp, y, x, bmp.width - x < panel ? bmp.width : x + panel);
   }
+  opj_rows_finish();
   bmp_finish(&bmp, job);
 }

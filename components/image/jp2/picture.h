@@ -3,10 +3,10 @@
 #define COMPONENTS_IMAGE_JP2_PICTURE_H_
 
 #include "components/sdk/image.h"
-#include "openjpeg.h"
+#include "third_party/openjpeg/rows.h"
 #include "wasm_rules/qip/job.h"
 
-// Writes the job's output. Call it within image_guard: it throws if the components make no picture.
+// Writes the job's output, after opj_rows_decode. It throws if the components make no picture.
 void jp2_write_picture(const opj_image_t* image, image_profile profile, bool red_first, qip_job* job, image_limits limits);
 
 #endif

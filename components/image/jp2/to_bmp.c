@@ -7,6 +7,9 @@
 
 enum { kStreamBuffer = 4096 };
 
+// As in defs.bzl. From 25 MP on, a square image with four channels needs only one panel.
+enum { kStripBudget = (4 << 20) + IMAGE_MAX_PIXELS / 3 * 2 };
+
 typedef struct {
   qip_job* job;
   bool red_first;
@@ -38,6 +41,7 @@ static OPJ_OFF_T skip_input(OPJ_OFF_T distance, void* argument) {
 
 static void decode(void* argument) {
   decoding* const d = argument;
+  opj_rows_begin((opj_rows_setup){d->job->input, d->job->output, d->job->output_capacity, kStripBudget, IMAGE_MALFORMED});
   opj_stream_t* const stream = opj_stream_create(kStreamBuffer, OPJ_TRUE);
   opj_stream_set_user_data(stream, d, NULL);
   opj_stream_set_user_data_length(stream, d->job->input_size);
@@ -51,8 +55,9 @@ static void decode(void* argument) {
   opj_codec_t* const codec = opj_create_decompress(d->survey.has_boxes ? OPJ_CODEC_JP2 : OPJ_CODEC_J2K);
   opj_image_t* image = NULL;
   if (!opj_setup_decoder(codec, &parameters) || !opj_read_header(stream, codec, &image)) wasm_throw(IMAGE_MALFORMED);
-  if (!opj_decode(codec, stream, image)) wasm_throw(IMAGE_MALFORMED);
-  jp2_write_picture(image, d->survey.profile, d->red_first, d->job, IMAGE_LIMITS);
+  const opj_image_t* const decoded = opj_rows_decode(codec, stream, image);
+  if (!decoded) wasm_throw(IMAGE_MALFORMED);
+  jp2_write_picture(decoded, d->survey.profile, d->red_first, d->job, IMAGE_LIMITS);
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
