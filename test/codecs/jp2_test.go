@@ -42,11 +42,13 @@ func TestJP2KeepsEveryPixel(t *testing.T) {
 	samePicture(t, decode(t, decoder, fixture.Must(os.ReadFile(fixture.Path("scene.j2c"))), nil), pictures.Scene(45, 27), 0, "HTJ2K")
 }
 
-func TestManyTilesCostLittleMoreThanThePlanes(t *testing.T) {
+func TestJP2NeverHoldsAWholePlane(t *testing.T) {
 	decoder := fixture.New(t, jp2Decoder)
-	decoder.Output(jp2.Of(pictures.Scene(1024, 1024), 0, 1, 2).Encode(jp2.Coding{Levels: 3, Tile: 64}), nil)
-	if peak, planes := decoder.Counter("peak_bytes"), uint32(3*4<<20); peak > planes*5/4 {
-		t.Errorf("the peak is %d bytes for planes of %d", peak, planes)
+	for _, tile := range []int{0, 64} {
+		decoder.Output(jp2.Of(pictures.Scene(1024, 1024), 0, 1, 2).Encode(jp2.Coding{Levels: 3, Tile: tile}), nil)
+		if peak, plane := decoder.Counter("peak_bytes"), uint32(4<<20); peak > plane {
+			t.Errorf("with tiles of %d, the peak is %d bytes, and one plane is %d", tile, peak, plane)
+		}
 	}
 }
 

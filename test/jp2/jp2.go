@@ -60,10 +60,28 @@ func Of(picture *image.NRGBA, channels ...int) *Image {
 }
 
 // Coding is how to encode. Its zero value is lossless, in one tile, with no wavelet.
-type Coding struct{ Levels, Tile, Ratio int }
+type Coding struct {
+	Levels, Tile, Ratio int
+	Details
+}
+
+// Details are the rarer choices. Each is OpenJPEG's default when it is 0.
+type Details struct {
+	Style                   int // The code-block style's bits.
+	BlockWidth, BlockHeight int
+	Precinct, Layers        int
+	Progression             int
+	Parts                   int // 'R', 'L' or 'C': a tile-part for each resolution, layer or component.
+	ROIShift                int // Of the first component.
+	NoColourTransform       int
+	Resolutions             int // How many the first tile has packets for.
+}
 
 // Encode returns a raw codestream.
-func (m *Image) Encode(c Coding) []byte {
+func (m *Image) Encode(c Coding) []byte { return fixture.Must(m.TryEncode(c)) }
+
+// TryEncode is for choices that OpenJPEG may refuse.
+func (m *Image) TryEncode(c Coding) ([]byte, error) {
 	fields := []any{m.Grid, int32(len(m.Planes))}
 	for _, plane := range m.Planes {
 		fields = append(fields, plane.Sampling, plane.Samples)
@@ -72,7 +90,8 @@ func (m *Image) Encode(c Coding) []byte {
 	for _, field := range fields {
 		planes = fixture.Must(binary.Append(planes, binary.NativeEndian, field))
 	}
-	return fixture.Must(fixture.Convert("jp2_tool", planes, "encode", "in.planes", "out.j2k", fmt.Sprint(c.Levels+1), fmt.Sprint(c.Tile), fmt.Sprint(c.Ratio)))
+	return fixture.Convert("jp2_tool", planes, "encode", "in.planes", "out.j2k",
+		fmt.Sprint(c.Levels+1), fmt.Sprint(c.Tile), fmt.Sprint(c.Ratio), fmt.Sprint(c.Details))
 }
 
 // Decode returns what native opj_decode gives.

@@ -1,8 +1,9 @@
 // Native OpenJPEG between a codestream and bare planes, which tests can state and read exactly.
 //
-//   jp2_tool encode IN OUT RESOLUTIONS TILE RATIO    TILE 0 is untiled; RATIO 0 is lossless
+//   jp2_tool encode IN OUT RESOLUTIONS TILE RATIO [DETAILS]    TILE 0 is untiled; RATIO 0 is lossless
 //   jp2_tool decode IN OUT REDUCE
 //
+// DETAILS are the fields of jp2.Details, as Go prints them.
 // Planes are 32-bit words: x0, y0, x1, y1, colour space and component count; and then for each
 // component dx, dy, precision, signed, alpha, width, height and its samples.
 
@@ -48,6 +49,32 @@ static void write_planes(const opj_image_t* image, const char* path) {
   REQUIRE(fclose(file) == 0);
 }
 
+static void set_details(opj_cparameters_t* p, const char* text) {
+  int width, height, precinct, layers, progression, parts, roi, plain, kept;
+  REQUIRE(sscanf(text, "{%d %d %d %d %d %d %d %d %d %d}", &p->mode, &width, &height, &precinct, &layers, &progression, &parts, &roi, &plain, &kept) == 10);
+  if (width) p->cblockw_init = width;
+  if (height) p->cblockh_init = height;
+  if (precinct) {
+    p->csty |= 1;
+    p->res_spec = p->numresolution;
+    for (int i = 0; i < p->res_spec; ++i) p->prcw_init[i] = p->prch_init[i] = precinct;
+  }
+  for (; p->tcp_numlayers < layers; ++p->tcp_numlayers) {
+    memmove(p->tcp_rates + 1, p->tcp_rates, (size_t)p->tcp_numlayers * sizeof *p->tcp_rates);
+    p->tcp_rates[0] = 2 * p->tcp_rates[1] + 2;
+  }
+  p->prog_order = (OPJ_PROG_ORDER)progression;
+  p->tp_on = parts != 0;
+  p->tp_flag = (char)parts;
+  if (roi) p->roi_compno = 0;
+  p->roi_shift = roi;
+  if (plain) p->tcp_mct = 0;
+  if (kept) {
+    p->numpocs = 1;
+    p->POC[0] = (opj_poc_t){.tile = 1, .resno1 = (OPJ_UINT32)kept, .layno1 = (OPJ_UINT32)p->tcp_numlayers, .compno1 = 8, .prg1 = p->prog_order};
+  }
+}
+
 static void encode(char** arguments) {
   opj_image_t* const image = read_planes(arguments[0]);
   opj_cparameters_t parameters;
@@ -59,6 +86,7 @@ static void encode(char** arguments) {
   parameters.irreversible = parameters.tcp_rates[0] > 0;
   parameters.tcp_numlayers = parameters.cp_disto_alloc = 1;
   parameters.tcp_mct = image->numcomps >= 3 && image->comps[0].dx == image->comps[1].dx && image->comps[0].dy == image->comps[1].dy;
+  if (arguments[5]) set_details(&parameters, arguments[5]);
 
   opj_codec_t* const codec = opj_create_compress(OPJ_CODEC_J2K);
   opj_stream_t* const stream = opj_stream_create_default_file_stream(arguments[1], OPJ_FALSE);
@@ -83,7 +111,7 @@ static void decode(char** arguments) {
 }
 
 int main(int argc, char** argv) {
-  const int encoding = argc == 7 && strcmp(argv[1], "encode") == 0;
+  const int encoding = (argc == 7 || argc == 8) && strcmp(argv[1], "encode") == 0;
   REQUIRE(encoding || (argc == 5 && strcmp(argv[1], "decode") == 0));
   (encoding ? encode : decode)(argv + 2);
   return 0;
