@@ -3,7 +3,6 @@ package codecs
 import (
 	"bytes"
 	"flag"
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -17,35 +16,15 @@ import (
 
 var jp2Rounds = flag.Int("jp2_rounds", 300, "how many seeded files the JPEG 2000 decoder is compared on")
 
-// jp2Pair is the strip decoder and the untouched library.
-type jp2Pair struct{ tuned, reference fixture.Component }
-
-func newJP2Pair(t *testing.T, suffix string) jp2Pair {
-	return jp2Pair{fixture.New(t, jp2Decoder+suffix), fixture.New(t, jp2Decoder+".reference")}
-}
-
-// agree reports whether the file decodes. Both must give the same bytes, or both reject it.
-func (p jp2Pair) agree(t *testing.T, file []byte, uniforms qip.Uniforms, about ...any) bool {
-	t.Helper()
-	got, want := p.tuned.Try(file, uniforms), p.reference.Try(file, uniforms)
-	if got.Rejection != nil && want.Rejection != nil {
-		return false
-	}
-	if got.Output == nil || !bytes.Equal(got.Output, want.Output) {
-		t.Errorf("%+v, %v: got %v; want %v", about, uniforms, got, want)
-	}
-	return true
-}
-
-func oneOf[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+func jp2Choice[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 func randomJP2Image(r *rand.Rand) *jp2.Image {
-	side := func() int32 { return 1 + r.Int32N(oneOf[int32](r, 4, 20, 80, 150)) }
-	x, y := oneOf(r, 0, 0, r.Int32N(20)), oneOf(r, 0, 0, r.Int32N(20))
+	side := func() int32 { return 1 + r.Int32N(jp2Choice[int32](r, 4, 20, 80, 150)) }
+	x, y := jp2Choice(r, 0, 0, r.Int32N(20)), jp2Choice(r, 0, 0, r.Int32N(20))
 	m := &jp2.Image{Grid: jp2.Grid{X0: x, Y0: y, X1: x + side(), Y1: y + side()}}
-	s := jp2.Sampling{DX: 1, DY: 1, Precision: oneOf[int32](r, 8, 8, 8, 8, 1, 5, 12, 16, 23), Signed: oneOf[int32](r, 0, 0, 0, 1)}
-	chromaX, chromaY := oneOf[int32](r, 1, 1, 1, 1, 2, 3), oneOf[int32](r, 1, 1, 1, 1, 1, 2)
-	for i := range oneOf(r, 1, 2, 3, 3, 3, 4) {
+	s := jp2.Sampling{DX: 1, DY: 1, Precision: jp2Choice[int32](r, 8, 8, 8, 8, 1, 5, 12, 16, 23), Signed: jp2Choice[int32](r, 0, 0, 0, 1)}
+	chromaX, chromaY := jp2Choice[int32](r, 1, 1, 1, 1, 2, 3), jp2Choice[int32](r, 1, 1, 1, 1, 1, 2)
+	for i := range jp2Choice(r, 1, 2, 3, 3, 3, 4) {
 		s := s
 		if i == 1 || i == 2 {
 			s.DX, s.DY = chromaX, chromaY
@@ -55,7 +34,7 @@ func randomJP2Image(r *rand.Rand) *jp2.Image {
 		}
 		most := int32(1)<<s.Precision - 1
 		flat := r.Int32N(most + 1)
-		at := oneOf(r,
+		at := jp2Choice(r,
 			func(_, _ int32) int32 { return r.Int32N(most + 1) },
 			func(_, _ int32) int32 { return r.Int32N(2) * most },
 			func(x, y int32) int32 { return (x + y) % 2 * most },
@@ -69,17 +48,17 @@ func randomJP2Image(r *rand.Rand) *jp2.Image {
 }
 
 func randomJP2Coding(r *rand.Rand) jp2.Coding {
-	block := oneOf(r, [2]int{}, [2]int{}, [2]int{4, 4}, [2]int{32, 16}, [2]int{4, 1024}, [2]int{1024, 4}, [2]int{8, 64})
-	return jp2.Coding{Levels: r.IntN(6), Tile: oneOf(r, 0, 0, 0, 21, 33, 64), Ratio: oneOf(r, 0, 0, 0, 1, 3, 20), Details: jp2.Details{
-		Style:      oneOf(r, 0, r.IntN(64)),
+	block := jp2Choice(r, [2]int{}, [2]int{}, [2]int{4, 4}, [2]int{32, 16}, [2]int{4, 1024}, [2]int{1024, 4}, [2]int{8, 64})
+	return jp2.Coding{Levels: r.IntN(6), Tile: jp2Choice(r, 0, 0, 0, 21, 33, 64), Ratio: jp2Choice(r, 0, 0, 0, 1, 3, 20), Details: jp2.Details{
+		Style:      jp2Choice(r, 0, r.IntN(64)),
 		BlockWidth: block[0], BlockHeight: block[1],
-		Precinct:          oneOf(r, 0, 0, 0, 4, 32),
-		Layers:            oneOf(r, 0, 0, 3),
+		Precinct:          jp2Choice(r, 0, 0, 0, 4, 32),
+		Layers:            jp2Choice(r, 0, 0, 3),
 		Progression:       r.IntN(5),
-		Parts:             oneOf[int](r, 0, 0, 'R', 'L', 'C'),
-		ROIShift:          oneOf(r, 0, 0, 0, 0, 0, r.IntN(12)),
-		NoColourTransform: oneOf(r, 0, 0, 0, 1),
-		Resolutions:       oneOf(r, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2),
+		Parts:             jp2Choice[int](r, 0, 0, 'R', 'L', 'C'),
+		ROIShift:          jp2Choice(r, 0, 0, 0, 0, 0, r.IntN(12)),
+		NoColourTransform: jp2Choice(r, 0, 0, 0, 1),
+		Resolutions:       jp2Choice(r, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2),
 	}}
 }
 
@@ -91,7 +70,7 @@ func damageJP2(r *rand.Rand, file []byte) []byte {
 		switch at := data + r.IntN(len(file)-data-1); r.IntN(4) {
 		case 0:
 			// Past the high bytes of the sizes, since large images are slow.
-			file[data-r.IntN(data-bytes.Index(file, []byte{0xff, 0x51})-38)] ^= 1 << r.IntN(oneOf(r, 2, 8))
+			file[data-r.IntN(data-bytes.Index(file, []byte{0xff, 0x51})-38)] ^= 1 << r.IntN(jp2Choice(r, 2, 8))
 		case 1:
 			copy(file[at:], []byte{0xff, byte(0x7c + r.IntN(24))})
 		default:
@@ -102,7 +81,7 @@ func damageJP2(r *rand.Rand, file []byte) []byte {
 }
 
 func TestJP2KernelsMatchTheReference(t *testing.T) {
-	pair := newJP2Pair(t, "")
+	pair := newTwins(t, jp2Decoder)
 	whole, damaged := 0, 0
 	for seed := range *jp2Rounds {
 		r := rand.New(rand.NewPCG(uint64(seed), 0))
@@ -112,7 +91,7 @@ func TestJP2KernelsMatchTheReference(t *testing.T) {
 			continue
 		}
 		for try := range 8 {
-			uniforms := qip.Uniforms{"rgba": oneOf(r, "0", "1"), "reduce": oneOf(r, "0", "0", "0", "1", "3")}
+			uniforms := qip.Uniforms{"rgba": jp2Choice(r, "0", "1"), "reduce": jp2Choice(r, "0", "0", "0", "1", "3")}
 			if try == 0 && pair.agree(t, file, uniforms, seed, m.Grid, coding) {
 				whole++
 			} else if try > 0 && pair.agree(t, damageJP2(r, file), uniforms, seed, "damaged", try, m.Grid, coding) {
@@ -126,14 +105,15 @@ func TestJP2KernelsMatchTheReference(t *testing.T) {
 }
 
 func TestDamagedHTJ2KMatchesTheReference(t *testing.T) {
-	pair, file := newJP2Pair(t, ""), fixture.Must(os.ReadFile(fixture.Path("scene.j2c")))
+	pair, file := newTwins(t, jp2Decoder), fixture.Must(os.ReadFile(fixture.Path("scene.j2c")))
 	for seed := range *jp2Rounds {
 		pair.agree(t, damageJP2(rand.New(rand.NewPCG(uint64(seed), 0)), file), nil, seed)
 	}
 }
 
+// The small build cuts these images into panels.
 func TestJP2PanelsMatchTheReference(t *testing.T) {
-	pair := newJP2Pair(t, ".1mp")
+	pair := twins{fixture.New(t, jp2Decoder+".1mp"), fixture.New(t, jp2Decoder+".reference")}
 	wide := jp2.Of(pictures.Cutout(7001, 70), 0, 1, 2, 3)
 	for _, m := range []*jp2.Image{wide, subsampled(jp2.Grid{X0: 1, X1: 14000, Y1: 70}, 3, 2)} {
 		for _, coding := range []jp2.Coding{{Levels: 5}, {Levels: 3, Ratio: 8}, {Levels: 2, Tile: 1001}} {
@@ -146,7 +126,7 @@ func TestJP2PanelsMatchTheReference(t *testing.T) {
 
 // No encoder writes these, but OpenJPEG reads them.
 func TestOddJP2ColourTransformsMatchTheReference(t *testing.T) {
-	pair := newJP2Pair(t, "")
+	pair := newTwins(t, jp2Decoder)
 	ramp := func(x, y int32) int32 { return (x*x + 7*y) % 256 }
 	plane := func(dx, dy int32) jp2.Sampling { return jp2.Sampling{DX: dx, DY: dy, Precision: 8} }
 	grid := jp2.Grid{X1: 40, Y1: 24}
@@ -161,7 +141,7 @@ func TestOddJP2ColourTransformsMatchTheReference(t *testing.T) {
 
 		for name, file := range map[string][]byte{"skewed": skewed, "mixed": mixed} {
 			if !pair.agree(t, file, nil, name, ratio) {
-				t.Error(fmt.Sprint(name, ratio), "is rejected")
+				t.Errorf("%s, at ratio %d, is rejected", name, ratio)
 			}
 		}
 	}

@@ -30,7 +30,6 @@ def jp2_to_bmp(name, **kwargs):
         "input": _input,
         "input_type": "image/jp2",
         "max_size": 260333,
-        "wasm_opt_flags": ["--one-caller-inline-max-function-size=40"],
         "srcs": [Label(":to_bmp.c")],
         "uniforms": DECODER["uniforms"] | {"reduce": qip_uniform.range(default = 0, min = 0, max = 32)},
     } | kwargs))

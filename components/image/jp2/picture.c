@@ -19,6 +19,12 @@ typedef struct {
   const opj_image_comp_t* down;       // the one with the most rows: they give the picture's grid.
 } layout;
 
+// Damage is reported first, though it may only show in the rows.
+_Noreturn static void refuse(image_status status) {
+  opj_rows_finish();
+  wasm_throw((int)status);
+}
+
 static bool same_sampling(const opj_image_comp_t* a, const opj_image_comp_t* b) { return a->dx == b->dx && a->dy == b->dy; }
 
 static colour_model model_of(OPJ_COLOR_SPACE space, const opj_image_comp_t* const* colours, uint32_t count) {
@@ -35,10 +41,10 @@ static layout choose_layout(const opj_image_t* image, image_profile profile) {
   uint32_t count = 0;
   for (const opj_image_comp_t* c = image->comps; c < image->comps + image->numcomps; ++c) {
     if (c->alpha == kColourChannel) {
-      if (count == 5) wasm_throw(IMAGE_UNSUPPORTED);
+      if (count == 5) refuse(IMAGE_UNSUPPORTED);
       l.planes[count++] = c;
     } else if (c->alpha == kStraightAlpha || c->alpha == kPremultipliedAlpha) {
-      if (alpha) wasm_throw(IMAGE_UNSUPPORTED);
+      if (alpha) refuse(IMAGE_UNSUPPORTED);
       alpha = c;
     }
   }
@@ -48,13 +54,13 @@ static layout choose_layout(const opj_image_t* image, image_profile profile) {
   // One component too many is alpha, if nothing says otherwise and it is sampled like the first.
   const bool has_undeclared_alpha = !alpha && count == l.colours + 1 && same_sampling(l.planes[0], l.planes[l.colours]);
   if (!has_undeclared_alpha) {
-    if (count != l.colours) wasm_throw(IMAGE_UNSUPPORTED);
+    if (count != l.colours) refuse(IMAGE_UNSUPPORTED);
     l.planes[l.colours] = alpha;
   }
 
   l.across = l.down = l.planes[0];
   for (uint32_t i = 0; i < 5 && l.planes[i]; ++i) {
-    if (l.planes[i]->prec < 1 || l.planes[i]->prec > 31) wasm_throw(IMAGE_UNSUPPORTED);
+    if (l.planes[i]->prec < 1 || l.planes[i]->prec > 31) refuse(IMAGE_UNSUPPORTED);
     if (l.planes[i]->dx < l.across->dx) l.across = l.planes[i];
     if (l.planes[i]->dy < l.down->dy) l.down = l.planes[i];
   }
@@ -195,7 +201,8 @@ void jp2_write_picture(const opj_image_t* image, image_profile profile, bool red
       .red_first = red_first,
       .profile = image_rgb_profile(profile.data, profile.size),
   };
-  image_require(bmp_begin(&bmp, job, limits));
+  const image_status status = bmp_begin(&bmp, job, limits);
+  if (status) refuse(status);
   const uint32_t panel = (bmp.width - 1) / opj_rows_panels() + 1;
   for (uint32_t x = 0; x < bmp.width; x += panel) {
     for (uint32_t y = 0; y < bmp.height; ++y) write_row(&l, &bmp, y, x, bmp.width - x < panel ? bmp.width : x + panel);
