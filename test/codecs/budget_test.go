@@ -168,7 +168,7 @@ func TestLarge(t *testing.T) {
 	t.Run("4K", func(t *testing.T) { runHardJobs(t, hardJobs[:1], "", 3840, 2160) })
 	t.Run("25MP", func(t *testing.T) {
 		runHardJobs(t, append(hardJobs,
-			hardJob{jp2Decoder, "tiles of 2048", nil, noisyJP2(2048)},
+			hardJob{jp2Decoder, "tiles of 4096", nil, noisyJP2(4096)},
 			hardJob{webpOpaque, "more modes than VP8 holds", qip.Uniforms{"method": "3", "sharp_yuv": "0"}, noiseBMP},
 		), "", 5000, 5000)
 	})
