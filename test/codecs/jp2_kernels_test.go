@@ -131,7 +131,8 @@ func TestOddJP2ColourTransformsMatchTheReference(t *testing.T) {
 	plane := func(dx, dy int32) jp2.Sampling { return jp2.Sampling{DX: dx, DY: dy, Precision: 8} }
 	grid := jp2.Grid{X1: 40, Y1: 24}
 	for _, ratio := range []int{0, 2} {
-		skewed := (&jp2.Image{Grid: grid}).Add(plane(2, 1), ramp).Add(plane(1, 2), ramp).Add(plane(2, 1), ramp).Encode(jp2.Coding{Levels: 2, Ratio: ratio})
+		skewed := (&jp2.Image{Grid: grid}).Add(plane(2, 1), ramp).Add(plane(1, 2), ramp).Add(plane(2, 1), ramp).
+			Encode(jp2.Coding{Levels: 2, Ratio: ratio})
 		skewed[bytes.Index(skewed, []byte{0xff, 0x52})+8] = 1
 
 		// A COC marker gives the second component the other wavelet.

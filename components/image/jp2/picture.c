@@ -183,7 +183,8 @@ __attribute__((noinline)) static void write_row(const layout* l, const bmp_write
   for (uint32_t i = 0; i < 5 && l->planes[i]; ++i) rows[i] = read_row(l, l->planes[i], y, x0, x1);
   uint8_t* const out = bmp->pixels + 4 * (size_t)y * bmp->width;
   if (needs_only_packing(l)) {
-    pack(l, (const int32_t*[]){rows[0].samples, rows[1].samples, rows[2].samples}, rows[l->colours].samples, x1 - x0, bmp->red_first, out + 4 * x0);
+    const int32_t* const colours[] = {rows[0].samples, rows[1].samples, rows[2].samples};
+    pack(l, colours, rows[l->colours].samples, x1 - x0, bmp->red_first, out + 4 * x0);
     return;
   }
   for (uint32_t x = x0; x < x1; x += kPiece) write_piece(l, rows, x, x1 - x < kPiece ? x1 - x : kPiece, bmp->red_first, out + 4 * x);
