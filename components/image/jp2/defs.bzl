@@ -29,7 +29,7 @@ def jp2_to_bmp(name, **kwargs):
         "heap": _heap if has_kernels else _whole_planes_heap,
         "input": _input,
         "input_type": "image/jp2",
-        "max_size": 148000,
+        "max_size": 143000,
         "srcs": [Label(":to_bmp.c")],
         "uniforms": DECODER["uniforms"] | {"reduce": qip_uniform.range(default = 0, min = 0, max = 32)},
     } | kwargs))
