@@ -120,7 +120,7 @@ func TestOneMegapixelBuildsAreSmallAndRefuseMore(t *testing.T) {
 }
 
 func TestMemoryIsWithinTheReferences(t *testing.T) {
-	for name, mebibytes := range map[string]uint64{webpLossy: 1216, webpOpaque: 448, webpLossless: 1536, webpDecoder: 448, jp2Decoder: 640, jpegEncoder: 512} {
+	for name, mebibytes := range map[string]uint64{webpLossy: 1216, webpOpaque: 448, webpLossless: 1536, webpDecoder: 448, jp2Decoder: 208, jpegEncoder: 512} {
 		if memory := fixture.Target(name).Declaration.Memory; memory > mebibytes<<20 {
 			t.Errorf("%s declares %d MiB; the limit is %d", name, memory>>20, mebibytes)
 		}
@@ -168,7 +168,7 @@ func TestLarge(t *testing.T) {
 	t.Run("4K", func(t *testing.T) { runHardJobs(t, hardJobs[:1], "", 3840, 2160) })
 	t.Run("25MP", func(t *testing.T) {
 		runHardJobs(t, append(hardJobs,
-			hardJob{jp2Decoder, "tiles of 2048", nil, noisyJP2(2048)},
+			hardJob{jp2Decoder, "tiles of 4096", nil, noisyJP2(4096)},
 			hardJob{webpOpaque, "more modes than VP8 holds", qip.Uniforms{"method": "3", "sharp_yuv": "0"}, noiseBMP},
 		), "", 5000, 5000)
 	})
