@@ -9,7 +9,7 @@ def _input(pixels):
 
 def _heap(pixels):
     strips = 4 * MIB + pixels // 3 * 2  # As in to_bmp.c.
-    code_blocks = pixels + 2 * MIB
+    code_blocks = pixels * 7 // 4 + 4 * MIB
 
     # OpenJPEG's own records lie in the output buffer, and so does a copy of a tile that has several parts.
     return strips + code_blocks + max(0, _input(pixels) - 3 * pixels)
@@ -23,13 +23,13 @@ def _whole_planes_heap(pixels):
 
 def jp2_to_bmp(name, **kwargs):
     """JPEG 2000, as JP2 or a raw codestream, to BMP."""
-    has_kernels = kwargs.get("simd", True) and not kwargs.get("reference")
     image_component(name = name, **(DECODER | {
         "deps": [Label(":jp2")],
-        "heap": _heap if has_kernels else _whole_planes_heap,
+        "heap": _heap,
         "input": _input,
         "input_type": "image/jp2",
         "max_size": 143000,
         "srcs": [Label(":to_bmp.c")],
         "uniforms": DECODER["uniforms"] | {"reduce": qip_uniform.range(default = 0, min = 0, max = 32)},
+        "untuned_heap": _whole_planes_heap,
     } | kwargs))
