@@ -3,6 +3,7 @@
 load("//wasm_rules/private/fetch:origin.bzl", "ORIGIN_ATTRS", "check_origin")
 load("//wasm_rules/private/fetch:upstream_tree.bzl", _upstream_tree = "upstream_tree")
 load("//wasm_rules/private/toolchain:pins.bzl", "BINARYEN", "LLVM")
+load("//wasm_rules/private/toolchain:portable.bzl", "portable_llvm_repository", "user_cache_repository")
 load("//wasm_rules/private/toolchain:programs.bzl", "binaryen_repository", "llvm_repository")
 load("//wasm_rules/private/toolchain:sysroot.bzl", "SYSROOT_ATTRS", "default_sysroot_repository", "sysroot_repository")
 load("//wasm_rules/private/toolchain:system_sources.bzl", "system_sources_repository")
@@ -29,6 +30,8 @@ def _wasm_c_impl(ctx):
     else:
         default_sysroot_repository(name = "wasm_c_sysroot")
     system_sources_repository(name = "wasm_c_system_sources")
+    portable_llvm_repository(name = "wasm_c_portable_llvm")
+    user_cache_repository(name = "wasm_c_user_cache")
     wabt_repository(name = "wasm_c_wabt")
     return ctx.extension_metadata(reproducible = True)
 

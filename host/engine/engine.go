@@ -80,7 +80,7 @@ func (m *Module) InstantiateWith(ctx context.Context, host Host) (_ *Instance, e
 	if host.System == nil {
 		host.System = wazero.NewModuleConfig()
 	}
-	ctx = instance.serving(withLazyMemory(ctx))
+	ctx = instance.serving(WithLazyMemory(ctx))
 	if m.memory != nil {
 		if ctx, err = instance.defineMemory(ctx, m); err != nil {
 			return nil, err

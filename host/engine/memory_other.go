@@ -4,4 +4,5 @@ package engine
 
 import "context"
 
-func withLazyMemory(ctx context.Context) context.Context { return ctx }
+// WithLazyMemory leaves the memory to wazero, on this system.
+func WithLazyMemory(ctx context.Context) context.Context { return ctx }

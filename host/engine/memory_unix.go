@@ -10,9 +10,9 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 )
 
-// withLazyMemory maps an instance's memory outside Go's heap, so that only the
+// WithLazyMemory maps an instance's memory outside Go's heap, so that only the
 // pages it touches cost anything, and closing it gives them back at once.
-func withLazyMemory(ctx context.Context) context.Context {
+func WithLazyMemory(ctx context.Context) context.Context {
 	return experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, limit uint64) experimental.LinearMemory {
 		pages, err := syscall.Mmap(-1, 0, int(max(limit, 1)), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE|syscall.MAP_NORESERVE)
 		if err != nil {

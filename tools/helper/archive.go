@@ -5,9 +5,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"rules_wasm_c/tools/internal/clangjobs"
 )
 
 type archiveRequest struct {
@@ -46,25 +47,18 @@ func writeArchive(request *archiveRequest) error {
 	return err
 }
 
-var (
-	quoted  = regexp.MustCompile(`"((?:[^"\\]|\\.)*)"`)
-	escaped = regexp.MustCompile(`\\(.)`)
-)
-
 // frontEndCommand asks clang what it would run, and leaves out the output.
-func frontEndCommand(driver []string) (command []string, err error) {
+func frontEndCommand(driver []string) ([]string, error) {
 	printed, err := run(append(driver, "-###"))
 	if err != nil {
 		return nil, err
 	}
-	for _, match := range quoted.FindAllStringSubmatch(printed, -1) {
-		command = append(command, escaped.ReplaceAllString(match[1], "$1"))
+	jobs, _ := clangjobs.Parse(printed)
+	if len(jobs) != 1 {
+		return nil, fmt.Errorf("clang -### did not print one command:\n%s", printed)
 	}
-	output := slices.Index(command, "-o")
-	if output < 0 {
-		return nil, fmt.Errorf("clang -### printed no command:\n%s", printed)
-	}
-	return slices.Delete(command, output, output+2), nil
+	job, _ := jobs[0].CutOutput()
+	return append([]string{driver[0]}, job[1:]...), nil
 }
 
 func run(command []string) (string, error) {

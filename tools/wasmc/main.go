@@ -1,10 +1,11 @@
-// Command wasmc runs, checks and measures WebAssembly components, and converts images; see docs/wasmc.md.
+// Command wasmc runs, checks and measures WebAssembly components, converts images and compiles C; see docs/wasmc.md.
 package main
 
 import (
 	"os"
 
 	"rules_wasm_c/tools/wasmc/internal/bench"
+	"rules_wasm_c/tools/wasmc/internal/cc"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 	"rules_wasm_c/tools/wasmc/internal/comply"
 	"rules_wasm_c/tools/wasmc/internal/convert"
@@ -13,5 +14,5 @@ import (
 )
 
 func main() {
-	cli.Main(os.Args[1:], run.Command, convert.Command, comply.Command, bench.Command, size.Command)
+	cli.Main(os.Args[1:], run.Command, convert.Command, comply.Command, bench.Command, size.Command, cc.Command)
 }

@@ -35,7 +35,7 @@ def compiler_command(ctx, context, flags, action_name = ACTION_NAMES.c_compile):
       action_name: chooses C or C++.
 
     Returns:
-      A struct with `arguments`, `environment` and `inputs`.
+      A struct with `arguments`, `environment`, `inputs` and `requirements`.
     """
     configuration = configure(ctx)
     action = {"feature_configuration": configuration["feature_configuration"], "action_name": action_name}
@@ -53,4 +53,5 @@ def compiler_command(ctx, context, flags, action_name = ACTION_NAMES.c_compile):
                     cc_common.get_memory_inefficient_command_line(variables = variables, **action),
         environment = cc_common.get_environment_variables(variables = variables, **action),
         inputs = [configuration["cc_toolchain"].all_files, context.headers],
+        requirements = {name: "" for name in cc_common.get_execution_requirements(**action)},
     )

@@ -1,6 +1,7 @@
 """Turns a module's attributes into the one declaration that every later step reads."""
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
+load("//wasm_rules/private/toolchain:toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":helper.bzl", "label_text")
 load(":providers.bzl", "ComponentInfo", "SystemLibraryInfo")
 load(":sizes.bzl", "GIB", "PAGE", "parse_size")
@@ -28,6 +29,12 @@ def _check_libs(ctx, has_heap):
         fail("`libs` has two allocators, {}. Keep one.".format(" and ".join(allocators)))
     if allocators and not has_heap:
         fail("`libs` has the allocator {}, which has no heap to use. Set `memory` or `max_memory`.".format(allocators[0]))
+
+def _has_budget(ctx):
+    """A budget is for the module with every optimization that it asks for."""
+    tools = ctx.toolchains[TOOLCHAIN_TYPE]
+    reference = ctx.attr.reference or ctx.attr._reference[BuildSettingInfo].value
+    return not reference and tools.wasm_opt and (tools.profdata or not ctx.attr.profile)
 
 def declare(ctx):
     """Checks the attributes in `DECLARATION_ATTRS`.
@@ -66,7 +73,7 @@ def declare(ctx):
         max_memory = 0 if max_memory == memory else max_memory,
         import_memory = ctx.attr.import_memory,
         stack = parse_size(ctx.attr.stack or "0B", "stack", 16),
-        max_size = 0 if ctx.attr.reference or ctx.attr._reference[BuildSettingInfo].value else parse_size(ctx.attr.max_size, "max_size"),
+        max_size = parse_size(ctx.attr.max_size, "max_size") if _has_budget(ctx) else 0,
         debug = ctx.attr._dev[BuildSettingInfo].value or ctx.var["COMPILATION_MODE"] == "dbg",
         component = ctx.attr.component[ComponentInfo].declaration if ctx.attr.component else None,
     )

@@ -34,6 +34,7 @@ def _system_archive_impl(ctx):
             mnemonic = "WasmSystemArchive",
             inputs = sources + ctx.files.hdrs + compiler.inputs,
             outputs = [archive],
+            execution_requirements = compiler.requirements,
             toolchain = "@bazel_tools//tools/cpp:toolchain_type",
         )
         libraries.append(cc_common.create_library_to_link(actions = ctx.actions, static_library = archive, **configuration))

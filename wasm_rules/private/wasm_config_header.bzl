@@ -44,6 +44,7 @@ def _wasm_config_header_impl(ctx):
         inputs = [ctx.file.template] + compiler.inputs,
         outputs = [header],
         env = compiler.environment,
+        execution_requirements = compiler.requirements,
         use_default_shell_env = True,
         toolchain = "@bazel_tools//tools/cpp:toolchain_type",
     )

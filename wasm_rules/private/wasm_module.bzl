@@ -70,6 +70,7 @@ def _build(ctx):
         mnemonic = "WasmLink",
         inputs = link_files,
         outputs = [linked],
+        execution_requirements = linker.requirements,
         toolchain = TOOLCHAIN_TYPE,
     )
 
@@ -99,6 +100,7 @@ def _build(ctx):
             mnemonic = "WasmSignatures",
             inputs = link_files,
             outputs = checks[1:],
+            execution_requirements = linker.requirements,
             toolchain = TOOLCHAIN_TYPE,
         )
     write_licenses(ctx, ctx.attr.deps + libs, ctx.outputs.licenses_file)
@@ -112,6 +114,7 @@ def _build(ctx):
         mnemonic = "WasmLinkMap",
         inputs = link_files + link.whole + [nm.files],
         outputs = [link_map],
+        execution_requirements = linker.requirements,
         toolchain = TOOLCHAIN_TYPE,
     )
 

@@ -27,14 +27,14 @@ def optimize(ctx, *, module, output, flags = []):
         ctx,
         "optimize",
         {
-            "optimizer": tool.executable.path,
+            "optimizer": tool.executable.path if tool else "",
             "flags": flags + ctx.attr.wasm_opt_flags,
             "input": module.path,
             "named": named.path,
             "output": output.path,
         },
         mnemonic = "WasmOpt",
-        inputs = [module, tool.files],
+        inputs = [module] + ([tool.files] if tool else []),
         outputs = [output, named],
         toolchain = TOOLCHAIN_TYPE,
     )

@@ -12,6 +12,10 @@ load(":wasm_case.bzl", "check_cases")
 def _indexed_impl(ctx):
     tool = ctx.toolchains[TOOLCHAIN_TYPE].profdata
     output = ctx.actions.declare_file(ctx.label.name)
+    if not tool:
+        # Nothing reads it: see transitions.bzl.
+        ctx.actions.write(output, "")
+        return [DefaultInfo(files = depset([output]))]
     ctx.actions.run(
         executable = tool.executable,
         arguments = ["merge", "--num-threads=1", ctx.file.src.path, "-o", output.path],

@@ -33,6 +33,7 @@ def _symbols_impl(ctx):
             mnemonic = "WasmSymbols",
             inputs = [source, nm.files] + info.compiler.inputs,
             outputs = [output],
+            execution_requirements = nm.requirements,
             toolchain = TOOLCHAIN_TYPE,
         )
         outputs.append(output)

@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 )
 
 // OptimizeRequest describes one run of wasm-opt.
 type OptimizeRequest struct {
-	Optimizer string
+	Optimizer string // empty if the toolchain has none
 	Flags     []string
 	Input     string
 	Named     string // receives the result with its name section
@@ -18,15 +19,12 @@ type OptimizeRequest struct {
 
 // Optimize runs wasm-opt once for both outputs, so that the names fit the shipped code.
 func Optimize(request *OptimizeRequest) error {
-	arguments := slices.Concat(
-		// The module's own feature list is dropped, so that only the declared one counts.
-		[]string{"--mvp-features", "--strip-target-features", "--strip-dwarf", "--strip-producers", "--debuginfo"},
-		// wasm_test makes this function fail.
-		[]string{"--no-inline=arena_allocate"},
-		request.Flags,
-		[]string{request.Input, "-o", request.Named})
-	if message, err := exec.Command(request.Optimizer, arguments...).CombinedOutput(); err != nil {
-		return fmt.Errorf("wasm-opt failed (%w). If it names a feature, allow that in `simd` or `wasm_features`:\n%.2000s", err, message)
+	run := request.runOptimizer
+	if request.Optimizer == "" {
+		run = request.skipOptimizer
+	}
+	if err := run(); err != nil {
+		return err
 	}
 	module, err := readModule(request.Named)
 	if err != nil {
@@ -34,4 +32,27 @@ func Optimize(request *OptimizeRequest) error {
 	}
 	module.DropCustomSections(func(string) bool { return true })
 	return os.WriteFile(request.Output, module.Bytes(), 0o666)
+}
+
+func (r *OptimizeRequest) skipOptimizer() error {
+	fmt.Fprintf(os.Stderr, "This build has no wasm-opt, so %s is larger and slower, and has no size budget.\n", filepath.Base(r.Output))
+	linked, err := os.ReadFile(r.Input)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(r.Named, linked, 0o666)
+}
+
+func (r *OptimizeRequest) runOptimizer() error {
+	arguments := slices.Concat(
+		// The module's own feature list is dropped, so that only the declared one counts.
+		[]string{"--mvp-features", "--strip-target-features", "--strip-dwarf", "--strip-producers", "--debuginfo"},
+		// wasm_test makes this function fail.
+		[]string{"--no-inline=arena_allocate"},
+		r.Flags,
+		[]string{r.Input, "-o", r.Named})
+	if message, err := exec.Command(r.Optimizer, arguments...).CombinedOutput(); err != nil {
+		return fmt.Errorf("wasm-opt failed (%w). If it names a feature, allow that in `simd` or `wasm_features`:\n%.2000s", err, message)
+	}
+	return nil
 }

@@ -21,11 +21,14 @@ func (u usualModes) OpenFile(path string, flags sys.Oflag, _ fs.FileMode) (sys.F
 
 func (u usualModes) Mkdir(path string, _ fs.FileMode) sys.Errno { return u.FS.Mkdir(path, 0o777) }
 
+// Files shows the files under a folder, to read and to write.
+func Files(folder string) sys.FS { return usualModes{sysfs.DirFS(folder)} }
+
 // System shows this process's environment, streams and clocks, and the files under a folder.
 func System(folder, name string, arguments []string) wazero.ModuleConfig {
 	mounts := wazero.NewFSConfig()
 	for _, path := range []string{".", folder} {
-		mounts = mounts.(sysfs.FSConfig).WithSysFSMount(usualModes{sysfs.DirFS(folder)}, path)
+		mounts = mounts.(sysfs.FSConfig).WithSysFSMount(Files(folder), path)
 	}
 	system := wazero.NewModuleConfig().WithArgs(append([]string{name}, arguments...)...).
 		WithStdin(os.Stdin).WithStdout(os.Stdout).WithStderr(os.Stderr).

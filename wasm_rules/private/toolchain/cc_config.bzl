@@ -83,7 +83,7 @@ def _wasm_cc_config_impl(ctx):
         target_system_name = "wasm32-unknown-unknown",
         features = [defaults, profile] + [feature(name = name) for name in switches],
         action_configs = [
-            action_config(action_name = action, enabled = True, tools = [tool(tool = file)], implies = implied(action))
+            action_config(action_name = action, enabled = True, tools = [tool(tool = file, execution_requirements = ctx.attr.requirements)], implies = implied(action))
             for action, file in tools.items()
         ],
     )
@@ -96,6 +96,7 @@ wasm_cc_config = rule(
         "clang": attr.label(allow_single_file = True),
         "cxx_headers": attr.label(providers = [HeadersInfo]),
         "libc_headers": attr.label(providers = [HeadersInfo]),
+        "requirements": attr.string_list(),
         "wasm_ld": attr.label(allow_single_file = True),
     },
 )

@@ -16,7 +16,7 @@ filegroup(name = "libraries", srcs = glob(["lib/*"], allow_empty = True))
 """
 
 # The rest are for other processors.
-_BUILTIN_HEADERS = """
+BUILTIN_HEADERS = """
 filegroup(
     name = "builtin_headers",
     srcs = glob(["include/__float_*.h", "include/__std*.h", "include/std*.h"], allow_empty = True) +
@@ -63,7 +63,7 @@ def _llvm_impl(ctx):
     if int(version.partition(".")[0]) < _OLDEST_LLVM:
         fail("wasm_c.llvm has clang {}. Use LLVM {} or later.".format(version, _OLDEST_LLVM))
     entries["include"] = ctx.path(run(ctx, [entries["bin/clang"], "-print-resource-dir"]).strip()).get_child("include")
-    ctx.file("BUILD.bazel", _BUILD + _BUILTIN_HEADERS)
+    ctx.file("BUILD.bazel", _BUILD + BUILTIN_HEADERS)
     return keep(ctx, entries)
 
 def _binaryen_impl(ctx):

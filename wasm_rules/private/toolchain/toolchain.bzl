@@ -2,14 +2,15 @@
 
 TOOLCHAIN_TYPE = Label("//wasm_rules:toolchain_type")
 
-def _tool(executable, libraries):
-    return struct(executable = executable, files = depset([executable] + libraries))
+def _tool(executable, libraries, requirements = []):
+    """Returns None for a tool that this toolchain lacks."""
+    return executable and struct(executable = executable, files = depset([executable] + libraries), requirements = {name: "" for name in requirements})
 
 def _wasm_tools_impl(ctx):
     return [platform_common.ToolchainInfo(
-        nm = _tool(ctx.file.nm, ctx.files.llvm_libraries),
+        nm = _tool(ctx.file.nm, ctx.files.llvm_libraries, ctx.attr.llvm_requirements),
         profdata = _tool(ctx.file.profdata, ctx.files.llvm_libraries),
-        wasm_ld = _tool(ctx.file.wasm_ld, ctx.files.llvm_libraries),
+        wasm_ld = _tool(ctx.file.wasm_ld, ctx.files.llvm_libraries, ctx.attr.llvm_requirements),
         wasm_opt = _tool(ctx.file.wasm_opt, ctx.files.wasm_opt_libraries),
     )]
 
@@ -17,6 +18,7 @@ wasm_tools = rule(
     implementation = _wasm_tools_impl,
     attrs = {
         "llvm_libraries": attr.label_list(allow_files = True),
+        "llvm_requirements": attr.string_list(),
         "nm": attr.label(allow_single_file = True),
         "profdata": attr.label(allow_single_file = True),
         "wasm_ld": attr.label(allow_single_file = True),

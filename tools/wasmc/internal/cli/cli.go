@@ -17,6 +17,7 @@ type Command struct {
 	Name, Summary string
 	Forms         []string // what may follow the name
 	Details       string
+	Verbatim      bool // all that follows the name is operands, for another program to parse
 	// Define adds the options, and returns what runs once they are parsed.
 	Define func(*pflag.FlagSet) Action
 }
@@ -93,6 +94,9 @@ func (c Command) run(arguments []string) error {
 	flags.SortFlags = false
 	action := c.Define(flags)
 	help := flags.BoolP("help", "h", false, "show this text")
+	if c.Verbatim && !slices.Equal(arguments, []string{"--help"}) && !slices.Equal(arguments, []string{"-h"}) {
+		arguments = append([]string{"--"}, arguments...)
+	}
 	if err := flags.Parse(arguments); err != nil {
 		return usageError{err}
 	}

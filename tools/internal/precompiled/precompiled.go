@@ -1,0 +1,105 @@
+// Package precompiled starts a very large module quickly, from a file of its machine code.
+//
+// With its own cache, wazero validates all the code again at each start and copies all the
+// machine code. Here it loads only the module's outline, and the real machine code is mapped in its place.
+package precompiled
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"rules_wasm_c/internal/atomicfile"
+	"rules_wasm_c/internal/wasmbin"
+)
+
+// Write compiles a module for this machine. The module must not use ref.func, since the outline renumbers functions.
+func Write(ctx context.Context, wasm []byte, path string) error {
+	module, err := wasmbin.Parse(wasm)
+	if err != nil {
+		return err
+	}
+	outline, kept, err := module.Outline()
+	if err != nil {
+		return err
+	}
+	engine := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigCompiler())
+	defer engine.Close(ctx)
+	compiled, err := engine.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), wasm)
+	if err != nil {
+		return err
+	}
+	code, err := codeOf(compiled)
+	if err != nil {
+		return err
+	}
+	file := image{code: *code.bytes, outline: outline}
+	for _, place := range kept {
+		file.offsets = append(file.offsets, (*code.offsets)[place])
+	}
+	if file.machine, err = thisMachine(); err != nil {
+		return err
+	}
+	return atomicfile.Replace(path, file.encode())
+}
+
+// Load reads what Write wrote, into a new runtime. That code runs unchecked, so only this user
+// may be able to write the file. The first call adds to the file's folder, and later ones only read.
+func Load(ctx context.Context, path string) (wazero.Runtime, wazero.CompiledModule, error) {
+	file, err := readImage(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	cache, err := wazero.NewCompilationCacheWithDir(filepath.Dir(path))
+	if err != nil {
+		return nil, nil, err
+	}
+	engine := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigCompiler().WithCompilationCache(cache))
+	compiled, err := engine.CompileModule(ctx, file.outline)
+	if err != nil {
+		return nil, nil, err
+	}
+	code, err := codeOf(compiled)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(*code.offsets) != len(file.offsets) {
+		return nil, nil, errDamaged
+	}
+	*code.bytes, *code.offsets = file.code, file.offsets
+	return engine, compiled, nil
+}
+
+func readImage(path string) (*image, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() == 0 {
+		return nil, errDamaged
+	}
+	data, err := mapExecutable(file, int(info.Size()))
+	if err != nil {
+		return nil, fmt.Errorf("cannot run code from that file system: %w", err)
+	}
+	decoded, err := decodeImage(data)
+	if err != nil {
+		return nil, err
+	}
+	machine, err := thisMachine()
+	if err == nil && machine != decoded.machine {
+		err = errors.New("the machine code is for another processor, or another wazero")
+	}
+	return decoded, err
+}
