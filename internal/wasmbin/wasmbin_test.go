@@ -83,6 +83,7 @@ func FuzzParse(f *testing.F) {
 		if callers, err := module.Callers(); err == nil && len(callers) > 0 {
 			module.Chain(callers, 0)
 		}
+		module.Outline()
 		if module.MergeBoundsChecks() == nil && module.AddYields("stop") == nil {
 			mustParse(t, module.Bytes())
 		}

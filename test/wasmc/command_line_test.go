@@ -23,6 +23,7 @@ func TestHelpGoesToStandardOutput(t *testing.T) {
 		f.exits(2, "wasmc "+command, "name ", "Try 'wasmc "+command+" --help'")
 		f.exits(2, "wasmc "+command+" --nonsense", "unknown flag: --nonsense")
 	}
+	f.mentions(f.exits(0, "wasmc cc --help; wasmc --help"), "Usage: wasmc cc", "WASMC_COMPILER", "\n  cc ")
 	f.exits(2, "wasmc", "Usage: wasmc COMMAND")
 	f.exits(2, "wasmc walk", `no command "walk"`)
 }

@@ -16,7 +16,11 @@ func precompile(ctx context.Context, machineCode, _ string, arguments []string) 
 	if len(arguments) != 1 {
 		return errors.New("usage: precompile LLVM.wasm")
 	}
-	cached, err := llvm.MachineCode(ctx, arguments[0], func() {})
+	cache, err := llvm.CacheFolder()
+	if err != nil {
+		return err
+	}
+	cached, err := llvm.MachineCode(ctx, cache, arguments[0], func() {})
 	if err != nil {
 		return err
 	}

@@ -22,24 +22,41 @@ func CacheFolder() (string, error) {
 	return folder, nil
 }
 
-// MachineCode returns the file that Load takes. If the cache lacks it, this calls starting, and compiles the pinned module.
-func MachineCode(ctx context.Context, module string, starting func()) (string, error) {
-	cache, err := CacheFolder()
-	if err != nil {
-		return "", err
+// Provide calls create, unless a path in the cache folder exists. Of processes that start at once, as under `make -j`, only one does.
+func Provide(path string, create func() error) error {
+	if _, err := os.Stat(path); err == nil {
+		return nil
 	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	turn, err := os.Create(path + ".lock")
+	if err != nil {
+		return err
+	}
+	defer turn.Close()
+	if err := lock(turn); err != nil {
+		return err
+	}
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
+	return create()
+}
+
+// MachineCode returns the file that Load takes. If the cache lacks it, this calls starting, and compiles the pinned module.
+func MachineCode(ctx context.Context, cache, module string, starting func()) (string, error) {
 	machine, err := precompiled.Machine()
 	if err != nil {
 		return "", err
 	}
 	path := filepath.Join(cache, machine, "llvm.code")
-	if _, err := os.Stat(path); err == nil {
-		return path, nil
-	}
-	wasm, err := os.ReadFile(module)
-	if err != nil {
-		return "", err
-	}
-	starting()
-	return path, precompiled.Write(ctx, wasm, path)
+	return path, Provide(path, func() error {
+		wasm, err := os.ReadFile(module)
+		if err != nil {
+			return err
+		}
+		starting()
+		return precompiled.Write(ctx, wasm, path)
+	})
 }

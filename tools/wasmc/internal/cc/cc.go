@@ -34,9 +34,6 @@ fetches it with npm, or from the file or URL in ` + originVariable + `.`,
 // Those that clang reads. PATH is not among them, or clang would look for a wasm-opt to start.
 var variables = []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SOURCE_DATE_EPOCH"}
 
-// The stack of a Linux program. It lies first, so that overflow traps. A later flag of the user's wins.
-var linkerDefaults = []string{"--stack-first", "-z", "stack-size=8388608"}
-
 func compile(ctx context.Context, arguments []string) error {
 	if len(arguments) == 0 {
 		return cli.Usage("name a file to compile")
@@ -45,11 +42,11 @@ func compile(ctx context.Context, arguments []string) error {
 	if err != nil {
 		return err
 	}
-	installed, err := install(ctx, cache)
-	if err != nil {
+	installed := installation(filepath.Join(cache, "package"))
+	if err := llvm.Provide(string(installed), func() error { return installed.create(ctx) }); err != nil {
 		return err
 	}
-	machineCode, err := llvm.MachineCode(ctx, installed.module(), func() { say("compiling the compiler for this machine, once") })
+	machineCode, err := llvm.MachineCode(ctx, cache, installed.module(), func() { say("compiling the compiler for this machine, once; that takes up to a minute") })
 	if err != nil {
 		return fmt.Errorf("%w. Delete %s", err, cache)
 	}
@@ -71,46 +68,12 @@ func compile(ctx context.Context, arguments []string) error {
 	if cli.IsTerminal(os.Stderr) && os.Getenv("NO_COLOR") == "" {
 		defaults = append(defaults, "-fcolor-diagnostics")
 	}
-	err = programs.Clang(ctx, slices.Concat(defaults, arguments), func(ctx context.Context, job []string) error {
-		if err := checkOutput(job, arguments); err != nil {
-			return err
-		}
-		if job[0] == "clang" {
-			return programs.Run(ctx, job)
-		}
-		return link(ctx, programs, job, scratch)
-	})
+	inputs, _ := clangjobs.Job(arguments).CutOutput()
+	err = programs.Clang(ctx, slices.Concat(defaults, arguments), runner{programs, inputs, scratch}.run)
 	if code := llvm.ExitCode(0); errors.As(err, &code) {
 		return cli.ExitCode(code)
 	}
 	return err
-}
-
-// checkOutput refuses to write over a file that the user gave as input, as clang would.
-func checkOutput(job clangjobs.Job, arguments []string) error {
-	_, output := job.CutOutput()
-	if output == "" || output == cli.Standard {
-		return nil
-	}
-	inputs, _ := clangjobs.Job(arguments).CutOutput()
-	return cli.CheckOutputs(inputs, output)
-}
-
-// link writes the output whole or not at all. wasm-ld would delete the old one first.
-func link(ctx context.Context, programs *llvm.LLVM, job clangjobs.Job, scratch string) error {
-	job, output := job.CutOutput()
-	// The name section records the output's base name.
-	linked := filepath.Join(scratch, filepath.Base(output))
-	if err := programs.Run(ctx, slices.Concat(job[:1], linkerDefaults, job[1:], []string{"-o", linked})); err != nil {
-		return err
-	}
-	module, err := os.ReadFile(linked)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil // A question, such as -Wl,--version.
-	} else if err != nil {
-		return err
-	}
-	return cli.Write(output, module)
 }
 
 // userGuest sees the files that the user does, by the same paths.

@@ -20,35 +20,22 @@ type installation string
 func (i installation) module() string  { return filepath.Join(string(i), "llvm.wasm") }
 func (i installation) sysroot() string { return filepath.Join(string(i), "usr") }
 
-func (i installation) exists() bool {
-	_, err := os.Stat(string(i))
-	return err == nil
-}
-
-// install fetches and unpacks the package, unless the cache has it. The folder appears whole or not at all.
-func install(ctx context.Context, cache string) (installation, error) {
-	installed := installation(filepath.Join(cache, "package"))
-	if installed.exists() {
-		return installed, nil
-	}
-	scratch, err := cli.Scratch(cache)
+// create fetches and unpacks the package. The folder appears whole or not at all.
+func (i installation) create(ctx context.Context) error {
+	scratch, err := cli.Scratch(filepath.Dir(string(i)))
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer os.RemoveAll(scratch)
 	archive, err := fetch(ctx, scratch)
 	if err != nil {
-		return "", err
+		return err
 	}
 	unpacked := installation(filepath.Join(scratch, "package"))
 	if err := unpacked.fill(archive); err != nil {
-		return "", fmt.Errorf("cannot unpack the compiler: %w", err)
+		return fmt.Errorf("cannot unpack the compiler: %w", err)
 	}
-	// Another wasmc may have been quicker.
-	if err := os.Rename(string(unpacked), string(installed)); err != nil && !installed.exists() {
-		return "", err
-	}
-	return installed, nil
+	return os.Rename(string(unpacked), string(i))
 }
 
 func (i installation) fill(archive []byte) error {

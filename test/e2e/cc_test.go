@@ -1,0 +1,126 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"rules_wasm_c/test/workspace"
+)
+
+const hello = "#include <stdio.h>\nint main(void) { printf(\"Hello, %s!\\n\", \"world\"); }\n"
+
+const runInNode = `node --no-warnings -e 'const wasi = new (require("wasi").WASI)({version: "preview1"});
+	WebAssembly.instantiate(fs.readFileSync("hello.wasm"), wasi.getImportObject()).then(({instance}) => wasi.start(instance))'`
+
+// compilerUser is a folder in which a shell has wasmc. The cache is the user's own, since it takes a minute to fill.
+type compilerUser struct {
+	folder
+	programs string
+}
+
+func (u compilerUser) step(name string, sources files, test func(compilerUser)) {
+	u.Run(name, func(t *testing.T) {
+		inner := compilerUser{folder{t, workspace.New(filepath.Join(t.TempDir(), "a b"))}, u.programs}
+		inner.write("hello.c", hello)
+		inner.writeAll(sources)
+		test(inner)
+	})
+}
+
+// exits runs a line and returns all that it printed.
+func (u compilerUser) exits(code int, line string, wanted ...string) string {
+	u.Helper()
+	shell := exec.Command("sh", "-ec", line)
+	shell.Dir, shell.Env = u.Dir, append(os.Environ(), "PATH="+u.programs+":"+os.Getenv("PATH"))
+	output, err := shell.CombinedOutput()
+	if shell.ProcessState.ExitCode() != code {
+		u.Fatalf("%s gave %v; want exit code %d\n%s", line, err, code, output)
+	}
+	mentions(u, string(output), wanted...)
+	return string(output)
+}
+
+func (u compilerUser) prints(line, want string) {
+	u.Helper()
+	if got := u.exits(0, line); got != want {
+		u.Errorf("%s printed %q; want %q", line, got, want)
+	}
+}
+
+func TestWasmcCC(t *testing.T) {
+	u := compilerUser{folder{t, workspace.New(workspace.Root())}, t.TempDir()}
+	u.exits(0, fmt.Sprintf("go build -o %q ./tools/wasmc; wasmc cc --version", u.programs), "clang version 22")
+
+	u.step("hello world runs in wasmc and in Node, and is small", nil, func(u compilerUser) {
+		u.prints("wasmc cc hello.c -o hello.wasm; wasmc run hello.wasm; "+runInNode, "Hello, world!\nHello, world!\n")
+		if size := len(u.read("hello.wasm")); size >= 64067 {
+			u.Errorf("it has %d bytes", size)
+		}
+	})
+
+	u.step("sources, objects and the usual flags, from a folder below", files{
+		"include/n.h": "int one(void), two(void); double three(double);",
+		"one.c":       "int one(void) { return ONE; }",
+		"two.c":       "int two(void) { return 2; }",
+		"src/three.c": "#include <math.h>\ndouble three(double x) { return sqrt(x); }",
+		"src/main.c":  "#include <n.h>\n#include <stdio.h>\nint main(int n, char** v) { char big[1 << 20]; sprintf(big, \"%d %d %g %s\", one(), two(), three(9), v[1]); puts(big); return n; }",
+	}, func(u compilerUser) {
+		u.prints(`wasmc cc -c -DONE=1 -MMD -g one.c two.c; cat one.d`, "one.o: one.c\n")
+		u.exits(2, `cd src; wasmc cc -O2 -std=c11 -Wall -Werror -I../include main.c ../one.o "$PWD/three.c" ../two.o -lm; wasmc run a.out word`, "1 2 3 word\n")
+		u.prints(`echo 'A' | wasmc cc -E -P -DA=7 -`, "7\n")
+	})
+
+	u.step("errors are clang's, and leave the old output", files{
+		"bad.c": "int f(void) { return x; }", "worse.c": "#error worse", "calls.c": "int g(void); int main(void) { return g(); }", "g.c": "int g;", "out": "old",
+		"deep.c": "int x = " + strings.Repeat("- ", 200_000) + "1;",
+	}, func(u compilerUser) {
+		before := u.exits(0, "mkdir tmp; ls -AR")
+		for line, message := range map[string]string{
+			"bad.c worse.c": "bad.c:1:22: error: use of undeclared identifier 'x'\n    1 | int f(void) { return x; }\n",
+			"worse.c bad.c": "bad.c:1:22: error",
+			"absent.c":      "clang: error: no such file or directory: 'absent.c'",
+			"-foo hello.c":  "clang: error: unknown argument: '-foo'",
+			"calls.c":       "undefined symbol: g\nclang: error: linker command failed with exit code 1",
+			"g.c":           "undefined symbol: main",
+			"-c deep.c":     "clang crashed inside WebAssembly (out of bounds memory access)",
+		} {
+			u.exits(1, `TMPDIR="$PWD/tmp" wasmc cc -o out `+line, message)
+		}
+		u.exits(2, "wasmc cc hello.c -o ./hello.c", "is the same file as hello.c")
+		u.exits(2, "wasmc cc", "name a file")
+		u.prints("cat out hello.c; ls -AR", "old"+hello+before)
+	})
+
+	u.step("the first use fetches by the pin", nil, func(u compilerUser) {
+		server := httptest.NewServer(http.FileServer(http.Dir(u.Dir)))
+		defer server.Close()
+		const fresh = `rm -rf cache; export XDG_CACHE_HOME="$PWD/cache"; `
+		for origin, message := range map[string]string{"hello.c": "and the pin is", "absent": "no such file", server.URL + "/absent": "404"} {
+			u.exits(1, fresh+"WASMC_COMPILER="+origin+" wasmc cc hello.c", message, "Set WASMC_COMPILER")
+			u.prints("find cache -mindepth 3 ! -name package.lock", "")
+		}
+		u.exits(1, fresh+`wasmc=$(command -v wasmc); PATH= "$wasmc" cc hello.c`, `"npm": executable file not found`, "Set WASMC_COMPILER")
+
+		// All but the machine code is fresh.
+		cache, err := os.UserCacheDir()
+		u.must(err)
+		precompiled := fmt.Sprintf(`for code in %q/wasmc/llvm-*/*/llvm.code; do to=cache/wasmc/${code##*/wasmc/}; mkdir -p "${to%%/*}"; ln -s "$code" "$to"; done; `, cache)
+		const greet = " wasmc cc hello.c; wasmc run a.out; rm a.out"
+		u.exits(0, fmt.Sprintf(`npm pack --silent "$(node -p 'require(%q).package')"; mv *.tgz clang.tgz`, workspace.Root()+"/tools/internal/llvm/pin.json"))
+		printed := u.exits(0, fresh+precompiled+"export WASMC_COMPILER=; wasmc cc -c hello.c & "+greet+"; wait $!", "Hello, world!")
+		if strings.Count(printed, "with npm") != 1 {
+			u.Errorf("two first uses at once did not fetch once:\n%s", printed)
+		}
+		u.exits(0, fresh+precompiled+"WASMC_COMPILER=clang.tgz"+greet, "Hello, world!")
+		u.exits(0, fresh+precompiled+"WASMC_COMPILER="+server.URL+"/clang.tgz"+greet, "25 MB", "Hello, world!")
+		u.prints(`export XDG_CACHE_HOME="$PWD/cache"; WASMC_COMPILER=absent`+greet, "Hello, world!\n")
+	})
+}

@@ -1,0 +1,131 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"rules_wasm_c/test/workspace"
+)
+
+const (
+	portable  = "--config=portable"
+	noSandbox = "--spawn_strategy=local"
+)
+
+// One test, since each change of toolchain costs Bazel its analysis.
+func TestPortableToolchain(t *testing.T) {
+	s := newScratch(t, module(""), files{"a.c": plain})
+	host := filepath.Join(t.TempDir(), "host.h")
+	s.must(os.WriteFile(host, nil, 0o666))
+	actions := func(f folder, flags ...string) string {
+		return f.passes("aquery", append(flags, "--noinclude_commandline", "deps(:m)")...)
+	}
+
+	s.step("the native compiler sees host files, and needs nothing of the portable one", func(f folder) {
+		f.write("a.c", fmt.Sprintf("#if __has_include(%q)\n#error seen\n#endif\n", host))
+		mentions(f, f.fails("build", noSandbox, ":m"), "error: seen")
+		if found := regexp.MustCompile(`.{0,60}(portable_llvm|tools/portable|WasmMachineCode|wazero)`).FindString(actions(f)); found != "" {
+			f.Error(found)
+		}
+	})
+
+	s.step("the guest sees no undeclared file, with the sandbox off", func(f folder) {
+		for _, path := range []string{host, strings.Repeat("../", 30) + host[1:]} {
+			f.write("a.c", fmt.Sprintf("#include %q\n", path)+plain)
+			mentions(f, f.fails("build", portable, noSandbox, ":m"), "host.h' file not found")
+		}
+		f.writeAll(files{"a.c": "#include \"beside.h\"\n" + plain, "beside.h": ""})
+		mentions(f, f.fails("build", portable, noSandbox, ":m"), "undeclared inclusion")
+	})
+
+	s.step("the clock is fixed", func(f folder) {
+		// The toolchain's flags hide the date, so this calls the compiler without them.
+		f.write("a.c", plain)
+		f.passes("build", portable, ":m", "//wasm_rules/private/toolchain:clang")
+		clang := strings.TrimSpace(regexp.MustCompile(`(?m)^bazel-out/.*/clang$`).FindString(f.passes("cquery", portable, "--output=files", "//wasm_rules/private/toolchain:clang")))
+		f.write("date.c", "__DATE__ __TIME__")
+		f.shell(`[[ $("$1" -E -P date.c) == '"Jan  1 1970" "00:00:00"' ]]; rm date.c`, filepath.Join(workspace.Root(), clang))
+	})
+
+	s.step("a trap and a lack of memory are failed actions that say so", func(f folder) {
+		f.write("a.c", "int x = "+strings.Repeat("- ", 200_000)+"1;")
+		mentions(f, f.fails("build", portable, ":m"), "clang crashed inside WebAssembly (out of bounds memory access)", "use a native compiler")
+		f.write("a.c", "char huge[400000000] = {[399999999] = 1};")
+		mentions(f, f.fails("build", portable, ":m"), "clang crashed inside WebAssembly", "4 GiB of memory")
+	})
+
+	s.step("no native LLVM is used, and the machine code stays on this machine", func(f folder) {
+		graph := actions(f, portable)
+		if strings.Contains(graph, "wasm_c_llvm") {
+			f.Error("an action uses the native LLVM")
+		}
+		seen := ""
+		for action := range strings.SplitSeq(graph, "\naction '") {
+			if !strings.Contains(action, "/machine_code") || strings.Contains(action, "Mnemonic: Middleman") {
+				continue
+			}
+			if seen += action; strings.Contains(action, "Mnemonic: WasmMachineCode") {
+				mentions(f, action, "no-cache", "no-remote")
+			} else {
+				mentions(f, action, "no-remote-exec")
+			}
+		}
+		mentions(f, seen, "WasmMachineCode", "CppCompile", "CppArchive", "WasmLink", "WasmSignatures")
+	})
+
+	s.step("a budget holds, unless the module lacks its profile or wasm-opt", func(f folder) {
+		f.writeAll(files{"a.c": plain, "empty.proftext": "", "BUILD.bazel": `load("@rules_wasm_c//wasm_rules:defs.bzl", "wasm_profile")` + "\n" + prelude + module(`max_size = "1B"`) + `
+wasm_module(name = "profiled", srcs = ["a.c"], exports = ["f"], max_size = "1B", profile = ":p")
+wasm_profile(name = "p", src = "empty.proftext", modules = [":profiled"], cases = [wasm_case(name = "c", call = "f")])`})
+		mentions(f, f.fails("build", portable, ":m"), "max_size")
+		f.passes("build", portable, ":profiled")
+		mentions(f, f.passes("build", portable, "--no//wasm_rules/config:wasm_opt", "--modify_execution_info=WasmOpt=+no-cache", ":m"), "no wasm-opt, so m.wasm is larger")
+	})
+}
+
+func TestThePortableWebPEncoderIsReproducibleAndPassesTheSameTests(t *testing.T) {
+	large(t)
+	const (
+		encoder = "//components/image/bmp:bmp-bgra32-to-webp-lossy-opaque"
+		output  = "components/image/bmp/bmp-bgra32-to-webp-lossy-opaque.wasm"
+		tests   = "bazel-bin/test/codecs/codecs_test_/codecs_test"
+	)
+	first := folder{t, workspace.New(workspace.Root())}
+	first.passes("build", "//test/codecs:codecs_test")
+	native := first.read("bazel-bin/" + output)
+
+	// Both toolchains write one path, so the tests now find the portable encoder. They hold it to cwebp's bytes, as they do the native one.
+	first.passes("build", portable, encoder)
+	built := first.read("bazel-bin/" + output)
+	if built == native || built != first.read(tests+".runfiles/_main/"+output) {
+		t.Fatal("the tests would not run the portable encoder")
+	}
+	run := exec.Command(first.path(tests), "-test.run=LossyWebP|OpaqueWebP|Uniforms|WebPFailure|SIMDKernels", "-test.v")
+	run.Env = append(os.Environ(), "RUNFILES_DIR="+first.path(tests+".runfiles"), "RULES_WASM_C_SPEC=_main/test/codecs/fixtures.json")
+	printed, err := run.CombinedOutput()
+	if err != nil {
+		t.Errorf("%v\n%s", err, printed)
+	}
+	mentions(t, string(printed), "--- PASS: TestLossyWebPEqualsNativeAcrossUniforms")
+
+	second := newModule(t, nil)
+	second.must(workspace.Copy(".", second.Dir))
+	afresh := []string{portable, noSandbox, "--modify_execution_info=(Cpp|Wasm).*=+no-cache"}
+	if second.passes("build", append(afresh, encoder)...); second.read("bazel-bin/"+output) != built {
+		t.Error("the encoder has other bytes in another directory")
+	}
+	const debug = "bazel-bin/examples/add/add.wasm"
+	for _, checkout := range []folder{first, second} {
+		checkout.passes("build", append(afresh, "--config=dev", "//examples/add")...)
+	}
+	if mentions(t, first.read(debug), ".debug_info"); first.read(debug) != second.read(debug) {
+		t.Error("debug information has other bytes in another directory")
+	}
+}

@@ -1,0 +1,96 @@
+package precompiled
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tetratelabs/wazero"
+
+	"rules_wasm_c/internal/wasmbin"
+)
+
+// Its export f(n) gives 2 * host.get() + n, through the table and then a function that the outline drops.
+const module = "\x00asm\x01\x00\x00\x00" +
+	"\x01\x0a\x02\x60\x00\x01\x7f\x60\x01\x7f\x01\x7f" +
+	"\x02\x0c\x01\x04host\x03get\x00\x00" +
+	"\x03\x04\x03\x00\x00\x01" +
+	"\x04\x04\x01\x70\x00\x03" +
+	"\x07\x05\x01\x01f\x00\x03" +
+	"\x09\x08\x01\x00\x41\x01\x0b\x02\x00\x02" +
+	"\x0a\x19\x03" +
+	"\x04\x00\x10\x00\x0b" +
+	"\x07\x00\x10\x01\x41\x02\x6c\x0b" +
+	"\x0a\x00\x41\x02\x11\x00\x00\x20\x00\x6a\x0b"
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func written(t testing.TB) (path string, content []byte) {
+	path = filepath.Join(t.TempDir(), "a b", "module.code")
+	must(t, Write(t.Context(), []byte(module), path))
+	content, err := os.ReadFile(path)
+	must(t, err)
+	return path, content
+}
+
+func TestTheRealCodeRunsUnderItsOutline(t *testing.T) {
+	path, content := written(t)
+	file, err := decodeImage(content)
+	must(t, err)
+	outline, err := wasmbin.Parse(file.outline)
+	must(t, err)
+	if len(outline.Functions) != 3 {
+		t.Errorf("the outline has %d of the 4 functions; want 3", len(outline.Functions))
+	}
+	for _, load := range []string{"first", "cached"} {
+		runtime, compiled, err := Load(t.Context(), path)
+		must(t, err)
+		_, err = runtime.NewHostModuleBuilder("host").NewFunctionBuilder().WithFunc(func() uint32 { return 20 }).Export("get").Instantiate(t.Context())
+		must(t, err)
+		instance, err := runtime.InstantiateModule(t.Context(), compiled, wazero.NewModuleConfig())
+		must(t, err)
+		if results, err := instance.ExportedFunction("f").Call(t.Context(), 2); err != nil || results[0] != 42 {
+			t.Errorf("the %s load gave %v, %v", load, results, err)
+		}
+	}
+}
+
+func TestAWrongFileIsRefused(t *testing.T) {
+	path, content := written(t)
+	foreign := bytes.Clone(content)
+	foreign[len(foreign)-1]++
+	for _, wrong := range []struct {
+		content []byte
+		message string
+	}{{nil, "damaged"}, {content[:9], "damaged"}, {content[1:], "damaged"}, {foreign, "another processor"}} {
+		must(t, os.Remove(path))
+		must(t, os.WriteFile(path, wrong.content, 0o666))
+		if _, _, err := Load(t.Context(), path); err == nil || !strings.Contains(err.Error(), wrong.message) {
+			t.Errorf("%d bytes gave %v; want %q", len(wrong.content), err, wrong.message)
+		}
+	}
+}
+
+func TestWazeroIsTheVersionWhoseFieldsAreKnown(t *testing.T) {
+	requirements, err := os.ReadFile("../../../go.mod")
+	must(t, err)
+	if !bytes.Contains(requirements, []byte("/wazero "+wazeroVersion+"\n")) {
+		t.Error("go.mod has another wazero. Check wazero.go against it, and set wazeroVersion, so that users' machine code is made again")
+	}
+}
+
+func FuzzDecodeImage(f *testing.F) {
+	f.Add((&image{code: []byte("code"), offsets: []int{0, 3}, outline: []byte("outline")}).encode())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if decoded, err := decodeImage(data); err == nil && !bytes.Equal(decoded.encode(), data) {
+			t.Errorf("%q is encoded as %q", data, decoded.encode())
+		}
+	})
+}
