@@ -202,7 +202,7 @@ def wasm_module(
       lto: whether to optimize across the files of `srcs` and `deps` at link time.
       profile: a `wasm_profile`, by which `srcs` and `deps` are optimized.
       reference: whether to build by the [reference recipe](tuning.md#the-reference-recipe), with nothing tuned.
-      max_size: a budget for the file.
+      max_size: a budget for the file. It holds only with [every optimization](portable.md#what-differs) that the module asks for.
       wasm_opt_flags: more flags for wasm-opt, after those that `opt` chooses.
       **kwargs: the attributes of any target.
     """
