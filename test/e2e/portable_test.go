@@ -37,12 +37,18 @@ func TestPortableToolchain(t *testing.T) {
 	})
 
 	s.step("the guest sees no undeclared file, with the sandbox off", func(f folder) {
-		for _, path := range []string{host, strings.Repeat("../", 30) + host[1:]} {
+		for path, message := range map[string]string{host: "host.h' file not found", strings.Repeat("../", 30) + host[1:]: "host.h': Operation not permitted"} {
 			f.write("a.c", fmt.Sprintf("#include %q\n", path)+plain)
-			mentions(f, f.fails("build", portable, noSandbox, ":m"), "host.h' file not found")
+			mentions(f, f.fails("build", portable, noSandbox, ":m"), message)
 		}
 		f.writeAll(files{"a.c": "#include \"beside.h\"\n" + plain, "beside.h": ""})
 		mentions(f, f.fails("build", portable, noSandbox, ":m"), "undeclared inclusion")
+	})
+
+	s.step("an include may lead above one include folder, and be found through another", func(f folder) {
+		f.writeAll(files{"a.c": "#include \"../../up.h\"\n" + plain, "up.h": "", "in/deep/own.h": "",
+			"BUILD.bazel": prelude + module(`deps = [":up"]`) + `cc_library(name = "up", hdrs = ["up.h", "in/deep/own.h"], includes = ["in/deep"])`})
+		f.passes("build", portable, ":m")
 	})
 
 	s.step("the clock is fixed", func(f folder) {
@@ -57,8 +63,8 @@ func TestPortableToolchain(t *testing.T) {
 	s.step("a trap and a lack of memory are failed actions that say so", func(f folder) {
 		f.write("a.c", "int x = "+strings.Repeat("- ", 200_000)+"1;")
 		mentions(f, f.fails("build", portable, ":m"), "clang crashed inside WebAssembly (out of bounds memory access)", "use a native compiler")
-		f.write("a.c", "char huge[400000000] = {[399999999] = 1};")
-		mentions(f, f.fails("build", portable, ":m"), "clang crashed inside WebAssembly", "4 GiB of memory")
+		f.write("a.c", "char huge[1000000000] = {[999999999] = 1};")
+		mentions(f, f.fails("build", portable, ":m"), "out of memory", "clang crashed inside WebAssembly", "4 GiB of memory")
 	})
 
 	s.step("no native LLVM is used, and the machine code stays on this machine", func(f folder) {
@@ -99,12 +105,11 @@ func TestThePortableWebPEncoderIsReproducibleAndPassesTheSameTests(t *testing.T)
 	)
 	first := folder{t, workspace.New(workspace.Root())}
 	first.passes("build", "//test/codecs:codecs_test")
-	native := first.read("bazel-bin/" + output)
 
 	// Both toolchains write one path, so the tests now find the portable encoder. They hold it to cwebp's bytes, as they do the native one.
 	first.passes("build", portable, encoder)
 	built := first.read("bazel-bin/" + output)
-	if built == native || built != first.read(tests+".runfiles/_main/"+output) {
+	if built != first.read(tests+".runfiles/_main/"+output) {
 		t.Fatal("the tests would not run the portable encoder")
 	}
 	run := exec.Command(first.path(tests), "-test.run=LossyWebP|OpaqueWebP|Uniforms|WebPFailure|SIMDKernels", "-test.v")

@@ -39,7 +39,11 @@ func runProgram(ctx context.Context, machineCode, name string, arguments []strin
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	programs, err := llvm.Load(ctx, machineCode, actionGuest(scratch))
+	guest, err := actionGuest(scratch)
+	if err != nil {
+		return err
+	}
+	programs, err := llvm.Load(ctx, machineCode, guest)
 	if err != nil {
 		return fmt.Errorf("%w. Run `bazel clean`", err)
 	}
