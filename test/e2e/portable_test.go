@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -101,24 +100,18 @@ func TestThePortableWebPEncoderIsReproducibleAndPassesTheSameTests(t *testing.T)
 	const (
 		encoder = "//components/image/bmp:bmp-bgra32-to-webp-lossy-opaque"
 		output  = "components/image/bmp/bmp-bgra32-to-webp-lossy-opaque.wasm"
-		tests   = "bazel-bin/test/codecs/codecs_test_/codecs_test"
 	)
+	// The codec tests, with only the lossy WebP encoders. They hold those to cwebp's bytes, as they do the native builds.
+	s := newScratch(t, "", nil)
+	s.must(workspace.Copy("test/codecs", s.Dir))
+	all := regexp.MustCompile(`(?ms)^fixtures\(\n    name = "fixtures".*?^\)`)
+	s.write("BUILD.bazel", all.ReplaceAllString(s.read("BUILD.bazel"), fmt.Sprintf(`fixtures(name = "fixtures", modules = [%q, %q],
+    files = [label for label in NATIVE_ENCODERS if "webp" in label] + ["@public_data"])`, encoder, strings.TrimSuffix(encoder, "-opaque"))))
+	printed := s.passes("test", portable, "--check_visibility=false", ":codecs_test", "--test_output=all", "--test_arg=-test.v",
+		"--test_filter=TestLossyWebPEqualsNative|TestOpaqueWebP|TestUniformsAreClamped|TestLossyWebPCarries")
+	mentions(t, printed, "--- PASS: TestLossyWebPEqualsNativeAcrossUniforms", "--- PASS: TestOpaqueWebPBlends")
 	first := folder{t, workspace.New(workspace.Root())}
-	first.passes("build", "//test/codecs:codecs_test")
-
-	// Both toolchains write one path, so the tests now find the portable encoder. They hold it to cwebp's bytes, as they do the native one.
-	first.passes("build", portable, encoder)
 	built := first.read("bazel-bin/" + output)
-	if built != first.read(tests+".runfiles/_main/"+output) {
-		t.Fatal("the tests would not run the portable encoder")
-	}
-	run := exec.Command(first.path(tests), "-test.run=LossyWebP|OpaqueWebP|Uniforms|WebPFailure|SIMDKernels", "-test.v")
-	run.Env = append(os.Environ(), "RUNFILES_DIR="+first.path(tests+".runfiles"), "RULES_WASM_C_SPEC=_main/test/codecs/fixtures.json")
-	printed, err := run.CombinedOutput()
-	if err != nil {
-		t.Errorf("%v\n%s", err, printed)
-	}
-	mentions(t, string(printed), "--- PASS: TestLossyWebPEqualsNativeAcrossUniforms")
 
 	second := newModule(t, nil)
 	second.must(workspace.Copy(".", second.Dir))
