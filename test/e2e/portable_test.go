@@ -106,7 +106,7 @@ func TestThePortableWebPEncoderIsReproducibleAndPassesTheSameTests(t *testing.T)
 	s.must(workspace.Copy("test/codecs", s.Dir))
 	all := regexp.MustCompile(`(?ms)^fixtures\(\n    name = "fixtures".*?^\)`)
 	s.write("BUILD.bazel", all.ReplaceAllString(s.read("BUILD.bazel"), fmt.Sprintf(`fixtures(name = "fixtures", modules = [%q, %q],
-    files = [label for label in NATIVE_ENCODERS if "webp" in label] + ["@public_data"])`, encoder, strings.TrimSuffix(encoder, "-opaque"))))
+    files = ["//third_party/libwebp:cwebp", "//third_party/libwebp:dwebp", "@public_data"])`, encoder, strings.TrimSuffix(encoder, "-opaque"))))
 	printed := s.passes("test", portable, "--check_visibility=false", ":codecs_test", "--test_output=all", "--test_arg=-test.v",
 		"--test_filter=TestLossyWebPEqualsNative|TestOpaqueWebP|TestUniformsAreClamped|TestLossyWebPCarries")
 	mentions(t, printed, "--- PASS: TestLossyWebPEqualsNativeAcrossUniforms", "--- PASS: TestOpaqueWebPBlends")
