@@ -70,6 +70,7 @@ def _build(ctx):
         mnemonic = "WasmLink",
         inputs = link_files,
         outputs = [linked],
+        execution_requirements = linker.requirements,
         toolchain = TOOLCHAIN_TYPE,
     )
 
@@ -99,6 +100,7 @@ def _build(ctx):
             mnemonic = "WasmSignatures",
             inputs = link_files,
             outputs = checks[1:],
+            execution_requirements = linker.requirements,
             toolchain = TOOLCHAIN_TYPE,
         )
     write_licenses(ctx, ctx.attr.deps + libs, ctx.outputs.licenses_file)
@@ -112,6 +114,7 @@ def _build(ctx):
         mnemonic = "WasmLinkMap",
         inputs = link_files + link.whole + [nm.files],
         outputs = [link_map],
+        execution_requirements = linker.requirements,
         toolchain = TOOLCHAIN_TYPE,
     )
 
@@ -199,7 +202,7 @@ def wasm_module(
       lto: whether to optimize across the files of `srcs` and `deps` at link time.
       profile: a `wasm_profile`, by which `srcs` and `deps` are optimized.
       reference: whether to build by the [reference recipe](tuning.md#the-reference-recipe), with nothing tuned.
-      max_size: a budget for the file.
+      max_size: a budget for the file. It holds only with [every optimization](portable.md#what-differs) that the module asks for.
       wasm_opt_flags: more flags for wasm-opt, after those that `opt` chooses.
       **kwargs: the attributes of any target.
     """
