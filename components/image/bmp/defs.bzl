@@ -24,7 +24,7 @@ _WEBP_LOSSY_UNIFORMS = {
 def bmp_to_webp_lossy(name, **kwargs):
     """BMP to lossy WebP, with lossless alpha."""
     image_component(name = name, **(_WEBP | {
-        "deps": [Label(":webp_encoder")],
+        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp/lossy")],
         # The lossless coder peaks at 33.1 bytes a pixel on random alpha; the rest is for gaps between blocks.
         "heap": linear(34.7, 16 * MIB),
         "max_size": 324919,
@@ -37,7 +37,7 @@ def bmp_to_webp_lossy_opaque(name, **kwargs):
     """BMP to lossy WebP, blended over a background."""
     image_component(name = name, **(_WEBP | {
         "defines": ["WEBP_OPAQUE"],
-        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp:opaque_lossy_only")],
+        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp:opaque_lossy_only"), Label("//third_party/libwebp/lossy")],
         "heap": linear(10.25, 8 * MIB),
         "max_size": 179624,
         "output": linear(4, 256 * KIB),
