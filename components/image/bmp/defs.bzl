@@ -37,7 +37,7 @@ def bmp_to_webp_lossy_opaque(name, **kwargs):
     """BMP to lossy WebP, blended over a background."""
     image_component(name = name, **(_WEBP | {
         "defines": ["WEBP_OPAQUE"],
-        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp:opaque_lossy_only"), Label("//third_party/libwebp/lossy")],
+        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp:opaque_lossy_only"), Label("//third_party/libwebp/lossy:opaque")],
         "heap": linear(10.25, 8 * MIB),
         "max_size": 179624,
         "output": linear(4, 256 * KIB),
