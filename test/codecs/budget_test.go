@@ -68,6 +68,8 @@ var hardJobs = []hardJob{
 	{jp2Decoder, "one tile", nil, noisyJP2(0)},
 	{jp2Decoder, "tiles of 128", nil, noisyJP2(128)},
 	{jp2Decoder, "tiles of 960", nil, noisyJP2(960)},
+	{webpOpaque, "noise in one pass", qip.Uniforms{"quality": "100", "low_memory": "0"}, noiseBMP},
+	{webpOpaque, "noise by method 0", qip.Uniforms{"quality": "100", "method": "0"}, noiseBMP},
 }
 
 func runHardJobs(t *testing.T, jobs []hardJob, suffix string, width, height int) {

@@ -10,14 +10,15 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
+	"rules_wasm_c/host/qip"
 	"rules_wasm_c/internal/wasmbin"
 	"rules_wasm_c/test/fixture"
 	"rules_wasm_c/test/pictures"
 )
 
-// The kernels in which the lossy encoder spends its time, less those that LTO inlines.
+// The kernels in which the lossy encoder's method 6 spends its time, less those that LTO inlines.
 var hotKernels = strings.Fields(`FTransform ITransform Quantize2Blocks Disto4x4 Intra4Preds Intra16Preds
-	CollectHistogram GetResidualCost SSE16x16`)
+	GetResidualCost SSE16x16`)
 
 // checkDispatch watches which functions a render enters.
 func checkDispatch(t *testing.T, name string) error {
@@ -29,7 +30,7 @@ func checkDispatch(t *testing.T, name string) error {
 	}))
 	subject := fixture.Must(fixture.Target(name).Load(ctx))
 	defer subject.Close(ctx)
-	_, err := fixture.Must(subject.NewComponent(ctx)).Render(ctx, pictures.BMP(pictures.Scene(48, 48)), nil)
+	_, err := fixture.Must(subject.NewComponent(ctx)).Render(ctx, pictures.BMP(pictures.Scene(48, 48)), qip.Uniforms{"method": "6"})
 
 	linked := map[string]bool{}
 	for _, function := range fixture.Must(wasmbin.Parse(subject.Named)).Functions {

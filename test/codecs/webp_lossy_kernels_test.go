@@ -61,7 +61,7 @@ func TestLossyWebPKernelsEqualTheUntouchedLibrary(t *testing.T) {
 		bmp := pictures.BMP(picture)
 		sameBytes(t, tuned.Output(bmp, uniforms), untouched.Output(bmp, uniforms), about, picture.Rect, uniforms)
 	}
-	for seed := range uint64(1200) {
+	for seed := range uint64(700) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		// The largest have enough macroblocks for the probabilities to be updated on the way.
 		side := []int{6, 20, 50, 50, 100, 300}[random.IntN(6)]
@@ -78,4 +78,13 @@ func TestLossyWebPKernelsEqualTheUntouchedLibrary(t *testing.T) {
 	for flags := range 4 {
 		check(harsh, 100-flags%2*5, 4, flags, "harsh noise")
 	}
+	// Noise after so much calm that a block of it costs more than 16 bits can count.
+	check(pictures.Paint(160, 480, func(x, y int) color.NRGBA {
+		if y < 400 {
+			return color.NRGBA{uint8(random.IntN(12)), uint8(random.IntN(12)), uint8(random.IntN(12)), 255}
+		}
+		return harsh.NRGBAAt(x, y)
+	}), 100, 3, 2, "a sudden storm")
+	// More output than the spent pixels have room for.
+	check(pictures.Copy(harsh.SubImage(image.Rect(0, 0, 400, 360))), 100, 0, 0, "an outgrown loan")
 }

@@ -21,13 +21,16 @@ _WEBP_LOSSY_UNIFORMS = {
     "sharp_yuv": qip_uniform.flag(default = True),
 }
 
+def _has_kernels(attributes):
+    return attributes.get("simd", True) and not attributes.get("reference")
+
 def bmp_to_webp_lossy(name, **kwargs):
     """BMP to lossy WebP, with lossless alpha."""
     image_component(name = name, **(_WEBP | {
         "deps": [Label(":webp_encoder"), Label("//third_party/libwebp/lossy")],
-        # The lossless coder peaks at 33.1 bytes a pixel on random alpha; the rest is for gaps between blocks.
-        "heap": linear(34.7, 16 * MIB),
-        "max_size": 324919,
+        # Coding alpha peaks at 22.7 bytes a pixel, or 33.1 on noise without our kernels. The rest is for gaps between blocks.
+        "heap": linear(24 if _has_kernels(kwargs) else 34.7, 16 * MIB),
+        "max_size": 260000 if _has_kernels(kwargs) else 324919,
         "output": linear(4, 256 * KIB),
         "srcs": [Label(":to_webp_lossy.c")],
         "uniforms": _WEBP_LOSSY_UNIFORMS,
@@ -38,8 +41,9 @@ def bmp_to_webp_lossy_opaque(name, **kwargs):
     image_component(name = name, **(_WEBP | {
         "defines": ["WEBP_OPAQUE"],
         "deps": [Label(":webp_encoder"), Label("//third_party/libwebp:opaque_lossy_only"), Label("//third_party/libwebp/lossy:opaque")],
-        "heap": linear(10.25, 8 * MIB),
-        "max_size": 179624,
+        # YUV and the modes take 1.6 bytes a pixel, and without `low_memory` the coded levels take up to 1.5 more.
+        "heap": linear(3.5 if _has_kernels(kwargs) else 10.25, 8 * MIB),
+        "max_size": 144000 if _has_kernels(kwargs) else 179624,
         "output": linear(4, 256 * KIB),
         "srcs": [Label(":to_webp_lossy.c")],
         "uniforms": _WEBP_LOSSY_UNIFORMS | _BACKGROUND,

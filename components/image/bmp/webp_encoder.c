@@ -8,7 +8,7 @@
 static int append_output(const uint8_t* data, size_t size, const WebPPicture* picture) {
   qip_job* const job = picture->custom_ptr;
   if (size > job->output_capacity - job->output_size) return 0;
-  if (size) memcpy(job->output + job->output_size, data, size);
+  if (size) memmove(job->output + job->output_size, data, size);  // Our kernels keep some of it where the pixels were.
   job->output_size += (uint32_t)size;
   return 1;
 }
