@@ -57,7 +57,9 @@ func TestLossyWebPKernelsEqualTheUntouchedLibrary(t *testing.T) {
 	tuned, untouched := fixture.New(t, webpLossy), fixture.New(t, webpLossy+".reference")
 	check := func(picture *image.NRGBA, quality, method, flags int, about ...any) {
 		t.Helper()
-		uniforms := qip.Uniforms{"quality": fmt.Sprint(quality), "method": fmt.Sprint(method), "sharp_yuv": fmt.Sprint(flags & 1), "low_memory": fmt.Sprint(flags >> 1)}
+		uniforms := qip.Uniforms{
+			"quality": fmt.Sprint(quality), "method": fmt.Sprint(method), "sharp_yuv": fmt.Sprint(flags & 1), "low_memory": fmt.Sprint(flags >> 1),
+		}
 		bmp := pictures.BMP(picture)
 		sameBytes(t, tuned.Output(bmp, uniforms), untouched.Output(bmp, uniforms), about, picture.Rect, uniforms)
 	}
