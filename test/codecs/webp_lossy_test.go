@@ -111,7 +111,7 @@ func TestEachWebPFailureHasAModeAndLeavesTheInstanceUsable(t *testing.T) {
 		"unsupported":     patch(good, 30, 4),
 		"too_many_pixels": patch(patch(good, 18, 5001), 22, 5000),
 		"side_too_long":   pictures.BMP(pictures.Scene(16384, 1)),
-		"out_of_memory":   pictures.BMP(pictures.Noise(3840, 2160, false)),
+		"out_of_memory":   pictures.BMP(pictures.Noise(3840, 2160, true)),
 		"output_full":     pictures.BMP(pictures.Noise(200, 200, true)),
 	} {
 		rejection := cramped.Rejects(mode, input, nil)
