@@ -122,7 +122,7 @@ func TestOneMegapixelBuildsAreSmallAndRefuseMore(t *testing.T) {
 }
 
 func TestMemoryIsWithinTheReferences(t *testing.T) {
-	for name, mebibytes := range map[string]uint64{webpLossy: 1216, webpOpaque: 448, webpLossless: 1536, webpDecoder: 448, jp2Decoder: 640, jpegEncoder: 512} {
+	for name, mebibytes := range map[string]uint64{webpLossy: 673, webpOpaque: 284, webpLossless: 1536, webpDecoder: 448, jp2Decoder: 640, jpegEncoder: 512} {
 		if memory := fixture.Target(name).Declaration.Memory; memory > mebibytes<<20 {
 			t.Errorf("%s declares %d MiB; the limit is %d", name, memory>>20, mebibytes)
 		}

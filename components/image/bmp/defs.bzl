@@ -28,8 +28,8 @@ def bmp_to_webp_lossy(name, **kwargs):
     """BMP to lossy WebP, with lossless alpha."""
     image_component(name = name, **(_WEBP | {
         "deps": [Label(":webp_encoder"), Label("//third_party/libwebp/lossy")],
-        # Coding alpha peaks at 18.9 bytes a pixel, or 33.1 on noise without our kernels. The rest is for gaps between blocks.
-        "heap": linear(20.5 if _has_kernels(kwargs) else 34.7, 16 * MIB),
+        # Coding alpha takes up to 18.9 bytes a pixel, or 33.1 on noise without our kernels. The rest is for gaps between blocks.
+        "heap": linear(19.5 if _has_kernels(kwargs) else 34.7, 16 * MIB),
         "max_size": 260000 if _has_kernels(kwargs) else 324919,
         "output": linear(4, 256 * KIB),
         "srcs": [Label(":to_webp_lossy.c")],
