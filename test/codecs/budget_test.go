@@ -68,6 +68,8 @@ var hardJobs = []hardJob{
 	{jp2Decoder, "one tile", nil, noisyJP2(0)},
 	{jp2Decoder, "tiles of 128", nil, noisyJP2(128)},
 	{jp2Decoder, "tiles of 960", nil, noisyJP2(960)},
+	{webpOpaque, "noise in one pass", qip.Uniforms{"quality": "100", "low_memory": "0"}, noiseBMP},
+	{webpOpaque, "noise by method 0", qip.Uniforms{"quality": "100", "method": "0"}, noiseBMP},
 }
 
 func runHardJobs(t *testing.T, jobs []hardJob, suffix string, width, height int) {
@@ -120,7 +122,8 @@ func TestOneMegapixelBuildsAreSmallAndRefuseMore(t *testing.T) {
 }
 
 func TestMemoryIsWithinTheReferences(t *testing.T) {
-	for name, mebibytes := range map[string]uint64{webpLossy: 1216, webpOpaque: 448, webpLossless: 1536, webpDecoder: 448, jp2Decoder: 208, jpegEncoder: 512} {
+	// The first four come to 1,408 MiB, which is half of the references'.
+	for name, mebibytes := range map[string]uint64{webpLossy: 673, webpOpaque: 284, jp2Decoder: 228, jpegEncoder: 223, webpLossless: 1536, webpDecoder: 448} {
 		if memory := fixture.Target(name).Declaration.Memory; memory > mebibytes<<20 {
 			t.Errorf("%s declares %d MiB; the limit is %d", name, memory>>20, mebibytes)
 		}
@@ -171,6 +174,14 @@ func TestLarge(t *testing.T) {
 			hardJob{jp2Decoder, "tiles of 4096", nil, noisyJP2(4096)},
 			hardJob{webpOpaque, "more modes than VP8 holds", qip.Uniforms{"method": "3", "sharp_yuv": "0"}, noiseBMP},
 		), "", 5000, 5000)
+	})
+	t.Run("many parts", func(t *testing.T) {
+		// About the most tiles, and the most code blocks, that the untouched library has room for.
+		for side, coding := range map[int]jp2.Coding{792: {Levels: 1, Tile: 4}, 2200: {Levels: 3, Details: jp2.Details{BlockWidth: 4, BlockHeight: 4}}} {
+			if !newTwins(t, jp2Decoder).agree(t, jp2.Of(pictures.Noise(side, side, false), 0, 1, 2).Encode(coding), nil, coding) {
+				t.Errorf("%+v was rejected", coding)
+			}
+		}
 	})
 	t.Run("100MP", func(t *testing.T) {
 		runHardJobs(t, []hardJob{hardJobs[0], hardJobs[2], hardJobs[5], hardJobs[7], hardJobs[9], hardJobs[11], hardJobs[12]}, ".large", 10000, 10000)

@@ -25,25 +25,28 @@ _WEBP_LOSSY_UNIFORMS = {
 def bmp_to_webp_lossy(name, **kwargs):
     """BMP to lossy WebP, with lossless alpha."""
     image_component(name = name, **(_WEBP | {
-        "deps": [Label(":webp_encoder")],
-        # The lossless coder peaks at 33.1 bytes a pixel on random alpha; the rest is for gaps between blocks.
-        "heap": linear(34.7, 16 * MIB),
-        "max_size": 324919,
+        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp/lossy")],
+        # Coding alpha takes up to 18.9 bytes a pixel, or 33.1 on noise without our kernels. The rest is for gaps between blocks.
+        "heap": linear(19.5, 16 * MIB),
+        "max_size": 260000,
         "output": linear(4, 256 * KIB),
         "srcs": [Label(":to_webp_lossy.c")],
         "uniforms": _WEBP_LOSSY_UNIFORMS,
+        "untuned_heap": linear(34.7, 16 * MIB),
     } | kwargs))
 
 def bmp_to_webp_lossy_opaque(name, **kwargs):
     """BMP to lossy WebP, blended over a background."""
     image_component(name = name, **(_WEBP | {
         "defines": ["WEBP_OPAQUE"],
-        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp:opaque_lossy_only")],
-        "heap": linear(10.25, 8 * MIB),
-        "max_size": 179624,
+        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp:opaque_lossy_only"), Label("//third_party/libwebp/lossy:opaque")],
+        # YUV and the modes take 1.6 bytes a pixel, and without `low_memory` the coded levels take up to 1.5 more.
+        "heap": linear(3.5, 8 * MIB),
+        "max_size": 144000,
         "output": linear(4, 256 * KIB),
         "srcs": [Label(":to_webp_lossy.c")],
         "uniforms": _WEBP_LOSSY_UNIFORMS | _BACKGROUND,
+        "untuned_heap": linear(10.25, 8 * MIB),
     } | kwargs))
 
 def bmp_to_webp_lossless(name, **kwargs):
