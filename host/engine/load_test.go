@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -33,6 +34,10 @@ func runaway() assemble.Module {
 			{Name: "outer loop", Code: begin + "\x03\x40\x03\x40\x0c\x01\x0b\x0b"},
 			{Name: "table", Code: begin + "\x03\x40\x41\x00\x0e\x01\x00\x01\x0b"},
 			{Name: "trap", Code: "\x00"},
+			// Carries a value of each type round a loop, and returns a sum of them.
+			{Name: "carry", Params: i32 + "\x7e\x7d\x7c", Results: "\x7c", Code: "\x03\x40" +
+				"\x20\x01\x42\x01\x7c\x21\x01" + "\x20\x02\x43\x00\x00\x80\x3f\x92\x21\x02" + "\x20\x03\x20\x02\xbb\xa0\x21\x03" +
+				"\x20\x00\x41\x01\x6b\x22\x00\x0d\x00\x0b" + "\x20\x03\x20\x01\xb9\xa0"},
 			// Counts its argument down in a loop that has a result, and returns the turns.
 			{Name: "turns", Params: i32 + i32, Results: i32, Code: "\x03\x7f\x20\x01\x41\x01\x6a\x22\x01\x20\x00\x41\x01\x6b\x22\x00\x0d\x00\x0b"},
 		},
@@ -83,6 +88,9 @@ func checkTurns(t *testing.T, pool *Pool) {
 			if got, err := instance.Call(t.Context(), "turns", turns, 0); err != nil || got[0] != turns {
 				t.Errorf("turns(%d) = %v, %v", turns, got, err)
 			}
+		}
+		if got, err := instance.Call(t.Context(), "carry", 20000, 0, 0, 0); err != nil || math.Float64frombits(got[0]) != 20000*20001/2+20000 {
+			t.Errorf("carry gave %v, %v", got, err)
 		}
 		return nil
 	})

@@ -39,13 +39,13 @@ func (m *Module) AddYields(stopName string) error {
 		if function.Code == nil {
 			continue
 		}
-		w := yieldWriter{counter: counter, stop: stop, code: make([]byte, 0, 2*len(function.Code))}
+		w := yieldWriter{function: function, counter: counter, stop: stop, code: make([]byte, 0, 2*len(function.Code))}
 		steps, err := w.nest(function)
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.FunctionName(uint32(index)), err)
 		}
 		if recursive[index] {
-			w.block(OpBlock, []byte{emptyBlock}, w.countOrYield)
+			w.block(OpBlock, []byte{emptyBlock}, func(label uint32) { w.countOrYield(label, nil) })
 		}
 		w.write(0, steps)
 		function.Code = append(w.code, byte(OpEnd))
@@ -104,6 +104,7 @@ func (s *step) add(inner step) {
 
 // yieldWriter writes a function again. A label is the depth of the block that it names.
 type yieldWriter struct {
+	function      *Function
 	counter, stop uint32
 	code          []byte
 	depth         uint32
@@ -205,8 +206,9 @@ func (w *yieldWriter) write(label uint32, steps []step) {
 
 // loop sends each branch to the loop's start on to the next copy of its body, and from the last to the count.
 func (w *yieldWriter) loop(s step) {
-	copies := 1
-	if !slices.ContainsFunc(s.inner, func(inner step) bool { return inner.hasRepeat }) {
+	copies, start := 1, len(w.code)
+	innermost := !slices.ContainsFunc(s.inner, func(inner step) bool { return inner.hasRepeat })
+	if innermost {
 		copies = max(1, min(mostCopies, unrolledSize/s.size))
 	}
 	w.block(OpBlock, s.encoded[1:], func(exit uint32) {
@@ -217,14 +219,18 @@ func (w *yieldWriter) loop(s step) {
 					w.emit(OpBr, w.depth-exit)
 				})
 			}
-			w.countOrYield(again)
+			var carried []uint32
+			if innermost {
+				carried = carriedLocals(w.code[start:])
+			}
+			w.countOrYield(again, carried)
 		})
 		w.emit(OpUnreachable)
 	})
 }
 
 // countOrYield ends with a branch to the label.
-func (w *yieldWriter) countOrYield(label uint32) {
+func (w *yieldWriter) countOrYield(label uint32, carried []uint32) {
 	const add, and, drop = 0x6a, 0x71, 0x1a
 	w.emit(OpGlobalGet, w.counter)
 	w.emit(OpI32Const, 1)
@@ -234,6 +240,12 @@ func (w *yieldWriter) countOrYield(label uint32) {
 	w.code = append(append(append(w.code, byte(OpI32Const)), stepMask...), and)
 	w.emit(OpBrIf, w.depth-label)
 
+	// wazero saves a value that lives across a call wherever it is made. These copies are made only here, and not at each turn.
+	for _, local := range carried {
+		w.emit(opLocalGet, local)
+		w.code = append(w.code, copyOf[w.function.localType(local)]...)
+		w.emit(opLocalSet, local)
+	}
 	w.emit(OpI32Const, 0)
 	w.emit(OpMemoryGrow, 0)
 	w.emit(drop)
