@@ -69,14 +69,7 @@ func (m *Module) Instantiate(ctx context.Context) (*Instance, error) {
 // InstantiateWith makes an instance whose imports a host serves. It calls no export.
 func (m *Module) InstantiateWith(ctx context.Context, host Host) (_ *Instance, err error) {
 	instance := &Instance{host: host, made: time.Now(), functions: map[string]api.Function{}, calling: map[string]bool{}}
-	defer func() {
-		if r := recover(); r != nil {
-			// wazero has no other way to hear that memory could not be had.
-			if err, _ = r.(error); !errors.As(err, new(syscall.Errno)) {
-				panic(r)
-			}
-		}
-	}()
+	defer RecoverLazyMemory(&err)
 	if host.System == nil {
 		host.System = wazero.NewModuleConfig()
 	}
@@ -101,6 +94,15 @@ func (m *Module) InstantiateWith(ctx context.Context, host Host) (_ *Instance, e
 		}
 	}
 	return instance, nil
+}
+
+// RecoverLazyMemory is deferred by what instantiates under WithLazyMemory. wazero has no way but a panic to hear that memory could not be had.
+func RecoverLazyMemory(err *error) {
+	if r := recover(); r != nil {
+		if *err, _ = r.(error); !errors.As(*err, new(syscall.Errno)) {
+			panic(r)
+		}
+	}
 }
 
 // Close frees the instance's memory.

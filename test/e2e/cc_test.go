@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -78,8 +79,16 @@ func TestWasmcCC(t *testing.T) {
 		u.prints(`echo 'A' | wasmc cc -E -P -DA=7 -`, "7\n")
 	})
 
+	u.step("a build system's second run, and linked folders", files{
+		"library/include/a.h": `#include "../config.h"`, "library/config.h": "right", "config.h": "wrong", "uses.c": "#include <a.h>",
+	}, func(u compilerUser) {
+		u.prints("for run in 1 2; do wasmc cc -MD -MT hello.o -MF hello.d -o hello.o -c hello.c; done; head -c 16 hello.d", "hello.o: hello.c")
+		u.prints("ln -s library/include linked; wasmc cc -E -P -Ilinked uses.c; wasmc cc -E -P -xc linked/a.h", "right\n\nright\n\n")
+		u.prints("wasmc cc -s hello.o -Wl,-Map=map; wasmc run a.out; grep -c vfprintf a.out || grep -q vfprintf map", "Hello, world!\n0\n")
+	})
+
 	u.step("errors are clang's, and leave the old output", files{
-		"bad.c": "int f(void) { return x; }", "worse.c": "#error worse", "calls.c": "int g(void); int main(void) { return g(); }", "g.c": "int g;", "out": "old",
+		"bad.c": "int f(void) { return x; }", "worse.c": "#error worse", "calls.c": "int g(void); int main(void) { return g(); }", "g.c": "int g;", "out": "old", "words": "hello.c",
 		"deep.c": "int x = " + strings.Repeat("- ", 200_000) + "1;",
 	}, func(u compilerUser) {
 		before := u.exits(0, "mkdir tmp; ls -AR")
@@ -90,11 +99,15 @@ func TestWasmcCC(t *testing.T) {
 			"-foo hello.c":  "clang: error: unknown argument: '-foo'",
 			"calls.c":       "undefined symbol: g\nclang: error: linker command failed with exit code 1",
 			"g.c":           "undefined symbol: main",
+			"-s g.c":        "undefined symbol: main",
 			"-c deep.c":     "clang crashed inside WebAssembly (out of bounds memory access)",
 		} {
 			u.exits(1, `TMPDIR="$PWD/tmp" wasmc cc -o out `+line, message)
 		}
-		u.exits(2, "wasmc cc hello.c -o ./hello.c", "is the same file as hello.c")
+		for _, line := range []string{"hello.c -o ./hello.c", "@words -o hello.c", "-c hello.c -MD -MF hello.c", "hello.c -Wl,-Map=hello.c"} {
+			u.exits(2, "wasmc cc "+line, "is the same file as hello.c")
+		}
+		u.exits(1, "ulimit -v 3000000; wasmc cc hello.c", "cannot reserve")
 		u.exits(2, "wasmc cc", "name a file")
 		u.prints("cat out hello.c; ls -AR", "old"+hello+before)
 	})
@@ -120,6 +133,7 @@ func TestWasmcCC(t *testing.T) {
 			u.Errorf("two first uses at once did not fetch once:\n%s", printed)
 		}
 		u.exits(0, fresh+precompiled+"WASMC_COMPILER=clang.tgz"+greet, "Hello, world!")
+		u.exits(0, fresh+precompiled+"WASMC_COMPILER="+(&url.URL{Scheme: "file", Path: u.path("clang.tgz")}).String()+greet, "Hello, world!")
 		u.exits(0, fresh+precompiled+"WASMC_COMPILER="+server.URL+"/clang.tgz"+greet, "25 MB", "Hello, world!")
 		u.prints(`export XDG_CACHE_HOME="$PWD/cache"; WASMC_COMPILER=absent`+greet, "Hello, world!\n")
 	})

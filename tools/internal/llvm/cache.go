@@ -41,6 +41,13 @@ func Provide(path string, create func() error) error {
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}
+	// What a process that was stopped had begun to write.
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == ".tmp" {
+			os.RemoveAll(filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
 	return create()
 }
 

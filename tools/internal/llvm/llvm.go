@@ -52,7 +52,8 @@ func (l *LLVM) Run(ctx context.Context, command []string) error {
 	return l.run(ctx, l.guest.System.WithStderr(l.guest.Stderr), command)
 }
 
-func (l *LLVM) run(ctx context.Context, system wazero.ModuleConfig, command []string) error {
+func (l *LLVM) run(ctx context.Context, system wazero.ModuleConfig, command []string) (err error) {
+	defer engine.RecoverLazyMemory(&err)
 	instance, err := l.runtime.InstantiateModule(engine.WithLazyMemory(ctx), l.module,
 		system.WithName("").WithStartFunctions().WithArgs(append([]string{"llvm"}, command...)...))
 	if err != nil {

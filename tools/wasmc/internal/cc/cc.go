@@ -14,7 +14,6 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental/sysfs"
 
-	"rules_wasm_c/tools/internal/clangjobs"
 	"rules_wasm_c/tools/internal/llvm"
 	"rules_wasm_c/tools/internal/wasi"
 	"rules_wasm_c/tools/wasmc/internal/cli"
@@ -68,8 +67,7 @@ func compile(ctx context.Context, arguments []string) error {
 	if cli.IsTerminal(os.Stderr) && os.Getenv("NO_COLOR") == "" {
 		defaults = append(defaults, "-fcolor-diagnostics")
 	}
-	inputs, _ := clangjobs.Job(arguments).CutOutput()
-	err = programs.Clang(ctx, slices.Concat(defaults, arguments), runner{programs, inputs, scratch}.run)
+	err = programs.Clang(ctx, slices.Concat(defaults, arguments), (&runner{programs: programs, scratch: scratch}).run)
 	if code := llvm.ExitCode(0); errors.As(err, &code) {
 		return cli.ExitCode(code)
 	}

@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"time"
 
 	"rules_wasm_c/tools/internal/llvm"
 )
@@ -25,16 +26,19 @@ func fetch(ctx context.Context, scratch string) ([]byte, error) {
 	origin := os.Getenv(originVariable)
 	var source io.ReadCloser
 	var err error
-	switch {
+	switch address, notURL := url.Parse(origin); {
 	case origin == "":
 		origin = "npm"
 		say("fetching %s with npm, once", llvm.Pin.Package)
 		source, err = openWithNPM(ctx, scratch)
-	case strings.HasPrefix(origin, "http://"), strings.HasPrefix(origin, "https://"):
+	case notURL != nil || address.Scheme == "":
+		source, err = os.Open(origin)
+	case address.Scheme == "file":
+		source, err = os.Open(address.Path)
+	default:
 		say("fetching %s, once", llvm.Pin.Package)
 		source, err = openURL(ctx, origin)
-	default:
-		source, err = os.Open(strings.TrimPrefix(origin, "file://"))
+		origin = address.Redacted()
 	}
 	var archive []byte
 	if err == nil {
@@ -54,14 +58,24 @@ func fetch(ctx context.Context, scratch string) ([]byte, error) {
 func openWithNPM(ctx context.Context, scratch string) (io.ReadCloser, error) {
 	npm := exec.CommandContext(ctx, "npm", "pack", "--ignore-scripts", "--loglevel=error", llvm.Pin.Package)
 	npm.Dir, npm.Stderr = scratch, os.Stderr
-	if err := npm.Run(); err != nil {
-		return nil, err
+	done := make(chan error, 1)
+	go func() { done <- npm.Run() }()
+	// npm does not say how far it is.
+	for start := time.Now(); ; {
+		select {
+		case <-time.After(3 * time.Second):
+			say("  %.0f s", time.Since(start).Seconds())
+		case err := <-done:
+			if err != nil {
+				return nil, err
+			}
+			return os.Open(filepath.Join(scratch, llvm.Pin.File))
+		}
 	}
-	return os.Open(filepath.Join(scratch, llvm.Pin.File))
 }
 
-func openURL(ctx context.Context, url string) (io.ReadCloser, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+func openURL(ctx context.Context, address string) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +100,7 @@ func (p *progress) Read(buffer []byte) (int, error) {
 	const step = 5_000_000
 	count, err := p.ReadCloser.Read(buffer)
 	if p.done += count; p.done/step > (p.done-count)/step {
-		say("  %d MB", p.done/1_000_000)
+		say("  %d MB", p.done/step*step/1_000_000)
 	}
 	return count, err
 }
