@@ -75,7 +75,7 @@ func (s *Sampler) Watch(instance *engine.Instance) (closing func()) {
 			case <-time.After(interval):
 			}
 			now, running := time.Now(), mark.Get()
-			if running != 0 {
+			if running != 0 && running < uint64(len(s.functions)) {
 				s.mutex.Lock()
 				s.times[running] += now.Sub(last)
 				s.samples++
