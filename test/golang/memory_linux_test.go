@@ -13,17 +13,20 @@ import (
 	"rules_wasm_c/test/pictures"
 )
 
-// resident returns the MiB that are in use of the mapping that holds an address, or -1.
+// resident returns the MiB that are in use of the mapping that holds an address, and of the huge pages that follow it, or -1.
 func resident(address string) int {
 	var at, start, end uint64
+	first := -1
 	fmt.Sscanf(address, "0x%x", &at)
 	for line := range bytes.Lines(fixture.Must(os.ReadFile("/proc/self/smaps"))) {
 		var from, to uint64
 		var kib int
 		if n, _ := fmt.Sscanf(string(line), "%x-%x", &from, &to); n == 2 {
 			start, end = from, to
-		} else if n, _ := fmt.Sscanf(string(line), "Rss: %d", &kib); n == 1 && start <= at && at < end {
-			return kib >> 10
+		} else if n, _ := fmt.Sscanf(string(line), "Rss: %d", &kib); n == 1 && first >= 0 {
+			return (first + kib) >> 10
+		} else if n == 1 && start <= at && at < end {
+			first = kib
 		}
 	}
 	return -1
