@@ -122,8 +122,8 @@ func TestOneMegapixelBuildsAreSmallAndRefuseMore(t *testing.T) {
 }
 
 func TestMemoryIsWithinTheReferences(t *testing.T) {
-	// The first four come to 1,408 MiB, which is half of the references'.
-	for name, mebibytes := range map[string]uint64{webpLossy: 673, webpOpaque: 284, jp2Decoder: 228, jpegEncoder: 223, webpLossless: 1536, webpDecoder: 448} {
+	// The first four must stay within 1,408 MiB, which is half of the references'.
+	for name, mebibytes := range map[string]uint64{webpLossy: 673, webpOpaque: 284, jp2Decoder: 227, jpegEncoder: 223, webpLossless: 1536, webpDecoder: 448} {
 		if memory := fixture.Target(name).Declaration.Memory; memory > mebibytes<<20 {
 			t.Errorf("%s declares %d MiB; the limit is %d", name, memory>>20, mebibytes)
 		}
