@@ -146,10 +146,10 @@ filegroup(name = "two", srcs = ["a.c", "BUILD.bazel"])
 		`alias(name = "m", actual = ":t.update", testonly = True)` + "\n" +
 			`wasm_test(name = "t", module = ":c", cases = [` + row(`golden = "@zlib//:LICENSE"`) + "])": {"in another repository"},
 
-		row(""):                                        {"expects nothing", "`golden`"},
+		test(row(""), ""):                              {"expects nothing", "`golden`"},
 		row(`returns = [1]`):                           {"`returns` needs `call`"},
 		row(`exit_code = 1`):                           {"`exit_code` needs `argv`"},
-		row(`call = "f"`):                              {"either `returns` or `trap`"},
+		test(row(`call = "f"`), ""):                    {"either `returns` or `trap`"},
 		row(`call = "f", returns = 1`):                 {"`returns` is a list. Write [1]"},
 		row(`call = "f", returns = [], text = ""`):     {"`text` does not go with `call`"},
 		row(`call = "f", argv = []`):                   {"`argv` does not go with `call`"},

@@ -72,6 +72,7 @@ func Load(ctx context.Context, path string) (wazero.Runtime, wazero.CompiledModu
 	if len(*code.offsets) != len(file.offsets) {
 		return nil, nil, errDamaged
 	}
+	runtime.SetFinalizer(code.owner, nil) // The mapping lasts as long as the process.
 	*code.bytes, *code.offsets = file.code, file.offsets
 	return engine, compiled, nil
 }

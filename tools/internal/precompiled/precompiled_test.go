@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tetratelabs/wazero"
 
@@ -50,15 +52,21 @@ func TestTheRealCodeRunsUnderItsOutline(t *testing.T) {
 		t.Errorf("the outline has %d of the 4 functions; want 3", len(outline.Functions))
 	}
 	for _, load := range []string{"first", "cached"} {
-		runtime, compiled, err := Load(t.Context(), path)
+		engine, compiled, err := Load(t.Context(), path)
 		must(t, err)
-		_, err = runtime.NewHostModuleBuilder("host").NewFunctionBuilder().WithFunc(func() uint32 { return 20 }).Export("get").Instantiate(t.Context())
+		_, err = engine.NewHostModuleBuilder("host").NewFunctionBuilder().WithFunc(func() uint32 { return 20 }).Export("get").Instantiate(t.Context())
 		must(t, err)
-		instance, err := runtime.InstantiateModule(t.Context(), compiled, wazero.NewModuleConfig())
+		instance, err := engine.InstantiateModule(t.Context(), compiled, wazero.NewModuleConfig())
 		must(t, err)
 		if results, err := instance.ExportedFunction("f").Call(t.Context(), 2); err != nil || results[0] != 42 {
 			t.Errorf("the %s load gave %v, %v", load, results, err)
 		}
+	}
+
+	// wazero's finalizer would panic at code that it has not mapped itself.
+	for range 5 {
+		runtime.GC()
+		time.Sleep(10 * time.Millisecond)
 	}
 }
 

@@ -15,6 +15,7 @@ const wazeroVersion = "v1.12.0"
 type machineCode struct {
 	bytes   *[]byte
 	offsets *[]int // of each function that the module defines
+	owner   any    // whose finalizer unmaps the bytes
 }
 
 // codeOf takes the first module that its runtime has compiled. wazero has no API for this.
@@ -26,7 +27,10 @@ func codeOf(compiled wazero.CompiledModule) (code machineCode, err error) {
 	}()
 	engine := reflect.ValueOf(compiled).Elem().FieldByName("compiledEngine").Elem().Elem()
 	module := engine.FieldByName("sortedCompiledModules").Index(0).Elem()
-	return machineCode{field[[]byte](module, "executable"), field[[]int](module, "functionOffsets")}, nil
+	owner := module.FieldByName("executables")
+	return machineCode{
+		field[[]byte](module, "executable"), field[[]int](module, "functionOffsets"), reflect.NewAt(owner.Type().Elem(), owner.UnsafePointer()).Interface(),
+	}, nil
 }
 
 func field[T any](record reflect.Value, name string) *T {
