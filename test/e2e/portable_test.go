@@ -86,9 +86,9 @@ func TestPortableToolchain(t *testing.T) {
 	})
 
 	s.step("a budget holds, unless the module lacks its profile or wasm-opt", func(f folder) {
-		f.writeAll(files{"a.c": plain, "empty.proftext": "", "BUILD.bazel": `load("@rules_wasm_c//wasm_rules:defs.bzl", "wasm_profile")` + "\n" + prelude + module(`max_size = "1B"`) + `
+		f.writeAll(files{"a.c": plain, "empty.proftext": "", "BUILD.bazel": prelude + module(`max_size = "1B"`) + `
 wasm_module(name = "profiled", srcs = ["a.c"], exports = ["f"], max_size = "1B", profile = ":p")
-wasm_profile(name = "p", src = "empty.proftext", modules = [":profiled"], cases = [wasm_case(name = "c", call = "f")])`})
+wasm_profile(name = "p", src = "empty.proftext", cases = {":profiled": [wasm_case(name = "c", call = "f")]})`})
 		mentions(f, f.fails("build", portable, ":m"), "max_size")
 		f.passes("build", portable, ":profiled")
 		mentions(f, f.passes("build", portable, "--no//wasm_rules/config:wasm_opt", "--modify_execution_info=WasmOpt=+no-cache", ":m"), "no wasm-opt, so m.wasm is larger")
