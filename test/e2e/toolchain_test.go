@@ -45,7 +45,7 @@ func TestAMistakeInAModuleFileNamesItsFix(t *testing.T) {
 		"lost.c": "void lost(void); int main(void) { lost(); }",
 	})
 	m.shell(`mkdir -p old/bin broken/bin
-		for name in clang llvm-ar llvm-nm wasm-ld; do printf '#!/bin/sh\necho 14.0.6\n' >old/bin/$name; chmod +x old/bin/$name; done
+		for name in clang llvm-ar llvm-nm llvm-profdata wasm-ld; do printf '#!/bin/sh\necho 14.0.6\n' >old/bin/$name; chmod +x old/bin/$name; done
 		echo 'void lost(void) {}' | cc -shared -xc - -o liblost.so; cc lost.c -L. -llost -o broken/bin/wasm-opt; rm liblost.so lost.c`)
 	const pin = "tree = use_repo_rule(\"@rules_wasm_c//wasm_rules:extensions.bzl\", \"upstream_tree\")\ntree(name = \"lib\", urls = [\"file:///absent\"])"
 	for _, c := range [][]string{
