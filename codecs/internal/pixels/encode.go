@@ -111,8 +111,12 @@ func straight(c color.Color) color.NRGBA {
 	return color.NRGBAModel.Convert(c).(color.NRGBA)
 }
 
-// unpremultiply rounds as color.NRGBAModel does.
+// unpremultiply rounds as color.NRGBAModel does. It passes over an opaque start eight pixels at a time.
 func unpremultiply(row []byte) {
+	const opaque = 0xff000000_ff000000
+	for len(row) >= 32 && le.Uint64(row)&le.Uint64(row[8:])&le.Uint64(row[16:])&le.Uint64(row[24:])&opaque == opaque {
+		row = row[32:]
+	}
 	for ; len(row) >= 4; row = row[4:] {
 		if alpha := uint32(row[3]); alpha != 0xff && alpha != 0 {
 			for i, value := range row[:3] {
