@@ -72,13 +72,11 @@ func growthTable(jobs []job, _ []imageSet) error {
 			err := j.on(scene, func(t task) error {
 				c := t.node(false)
 				defer c.stop()
-				best := c.run()
-				grown := best.GrownMiB
-				// Where a run is long, the start is lost in it.
-				for spent := best.Milliseconds; spent < *seconds*1000/3; spent += best.Milliseconds {
-					best.Milliseconds = min(best.Milliseconds, c.run().Milliseconds)
+				grown, best := c.run().GrownMiB, c.run().Milliseconds
+				for spent := best; spent < *seconds*1000/3; spent += best {
+					best = min(best, c.run().Milliseconds)
 				}
-				row = append(row, fmt.Sprintf("%s, %.0f", number(best.Milliseconds*4e6/float64(len(scene.Pix))), grown))
+				row = append(row, fmt.Sprintf("%s, %.0f", number(best*4e6/float64(len(scene.Pix))), grown))
 				return nil
 			})
 			if err != nil {
