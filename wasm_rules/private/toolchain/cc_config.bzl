@@ -35,6 +35,8 @@ def _wasm_cc_config_impl(ctx):
             "-no-canonical-prefixes",
             "-fvisibility=hidden",
             "-fno-math-errno",
+            # LTO would apply type-based aliasing across files, and break code that works when they are compiled apart.
+            "-fno-strict-aliasing",
             # LTO sees into the allocator, where the compiler's beliefs about these do not hold.
             # They are the same for every file, because a difference would block inlining.
             "-fno-builtin-malloc",
