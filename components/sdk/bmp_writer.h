@@ -17,6 +17,7 @@ typedef struct {
 // What a decoder passes through image_guard.
 typedef struct {
   qip_job* job;
+  image_limits limits;
   bool red_first;
 } image_decoding;
 

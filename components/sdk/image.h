@@ -22,8 +22,9 @@ typedef struct {
   uint32_t max_pixels, max_side;
 } image_limits;
 
-// image_component.bzl defines these macros for each adapter.
-#define IMAGE_LIMITS ((image_limits){IMAGE_MAX_PIXELS, IMAGE_MAX_SIDE})
+// The limits of one render. image_component.bzl gives each adapter these macros and this uniform.
+#define IMAGE_LIMITS(uniforms) \
+  ((image_limits){(uniforms)->max_pixels < IMAGE_MAX_PIXELS ? (uniforms)->max_pixels : IMAGE_MAX_PIXELS, IMAGE_MAX_SIDE})
 
 // An ICC profile, or size 0 for none.
 typedef struct {

@@ -55,6 +55,7 @@ def image_component(
         scratch = linear(0),
         max_side = None,
         max_pixels = DEFAULT_MAX_PIXELS,
+        uniforms = {},
         more_rejections = {},
         deps = [],
         defines = [],
@@ -70,6 +71,7 @@ def image_component(
       scratch: what the adapter writes at the output address before the output, as a function of `max_pixels`.
       max_side: the format's limit on width and height, if it has one.
       max_pixels: the limit on width times height.
+      uniforms: uniforms beyond `max_pixels`, with which a caller lowers that limit for one render.
       more_rejections: modes after those of `image_status`.
       deps: libraries beyond the SDK.
       defines: macros beyond the limits.
@@ -83,7 +85,7 @@ def image_component(
     rejections = {
         "malformed": "the file is damaged, cut short, or of another format",
         "unsupported": "the file uses a part of its format that this component does not read",
-        "too_many_pixels": "the image has more than {} pixels".format(max_pixels),
+        "too_many_pixels": "the image has more than {} pixels, or than max_pixels allows".format(max_pixels),
         "side_too_long": "the image is more than {} pixels wide or high".format(max_side),
         "out_of_memory": "the image needs more memory than the component has",
         "output_full": "the result does not fit the output capacity or the output format",
@@ -107,6 +109,8 @@ def image_component(
     qip_component(
         name = name,
         rejections = rejections,
+        # Its range is that of any budget, so that one limit serves a chain of components.
+        uniforms = uniforms | {"max_pixels": qip_uniform.range(default = max_pixels, min = 1, max = 0xffffffff)},
         deps = deps + [Label("//components/sdk")],
         libs = [Label("//wasm_rules/libs:c"), Label("//wasm_rules/libs:arena")],
         copts = STRICT_COPTS,

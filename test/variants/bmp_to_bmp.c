@@ -8,14 +8,13 @@
 #include "wasm_rules/qip/qip.h"
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  (void)uniforms;
   bmp_reader in;
-  image_status status = bmp_open(&in, job, IMAGE_LIMITS);
+  image_status status = bmp_open(&in, job, IMAGE_LIMITS(uniforms));
   if (status) return status;
   bmp_writer out = {.width = in.width, .height = in.height, .may_have_alpha = true, .profile = in.profile};
   const size_t row_size = 4 * (size_t)in.width;
   uint32_t* const row = malloc(row_size);
-  status = row ? bmp_begin(&out, job, IMAGE_LIMITS) : IMAGE_OUT_OF_MEMORY;
+  status = row ? bmp_begin(&out, job, IMAGE_LIMITS(uniforms)) : IMAGE_OUT_OF_MEMORY;
   if (!status) {
     for (uint32_t y = 0; y < in.height; ++y) {
       bmp_read_row(&in, y, row);

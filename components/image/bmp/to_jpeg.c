@@ -85,7 +85,7 @@ static void encode(void* argument) {
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
   encoding e = {.job = job, .uniforms = uniforms};
-  image_status status = bmp_open(&e.bmp, job, IMAGE_LIMITS);
+  image_status status = bmp_open(&e.bmp, job, IMAGE_LIMITS(uniforms));
   if (status) return status;
   status = image_guard(encode, &e);
   bmp_close(&e.bmp);

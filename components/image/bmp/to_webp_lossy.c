@@ -5,7 +5,7 @@
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
   webp_source source;
-  const image_status status = webp_read_bmp(&source, job, IMAGE_LIMITS);
+  const image_status status = webp_read_bmp(&source, job, IMAGE_LIMITS(uniforms));
   if (status) return status;
   WebPConfig* const config = &source.config;
   config->quality = (float)uniforms->quality;

@@ -12,6 +12,7 @@ enum { kStripBudget = (4 << 20) + IMAGE_MAX_PIXELS / 3 * 2 };
 
 typedef struct {
   qip_job* job;
+  image_limits limits;
   bool red_first;
   jp2_survey survey;
   uint32_t position;
@@ -57,12 +58,12 @@ static void decode(void* argument) {
   if (!opj_setup_decoder(codec, &parameters) || !opj_read_header(stream, codec, &image)) wasm_throw(IMAGE_MALFORMED);
   const opj_image_t* const decoded = opj_rows_decode(codec, stream, image);
   if (!decoded) wasm_throw(IMAGE_MALFORMED);
-  jp2_write_picture(decoded, d->survey.profile, d->red_first, d->job, IMAGE_LIMITS);
+  jp2_write_picture(decoded, d->survey.profile, d->red_first, d->job, d->limits);
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  decoding d = {.job = job, .red_first = uniforms->rgba};
-  const image_status status = jp2_take_survey(&d.survey, job, uniforms->reduce, IMAGE_LIMITS);
+  decoding d = {.job = job, .limits = IMAGE_LIMITS(uniforms), .red_first = uniforms->rgba};
+  const image_status status = jp2_take_survey(&d.survey, job, uniforms->reduce, d.limits);
   if (status) return status;
   return image_guard(decode, &d);
 }

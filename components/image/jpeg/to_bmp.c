@@ -14,7 +14,8 @@ static void on_error(j_common_ptr jpeg) {
   switch (jpeg->err->msg_code) {
     case JERR_IMAGE_TOO_BIG: {
       const j_decompress_ptr header = (j_decompress_ptr)jpeg;
-      wasm_throw((int)image_check_size(IMAGE_LIMITS, header->image_width, header->image_height));
+      const image_decoding* const d = jpeg->client_data;
+      wasm_throw((int)image_check_size(d->limits, header->image_width, header->image_height));
     }
     case JERR_OUT_OF_MEMORY:
       wasm_throw(IMAGE_OUT_OF_MEMORY);
@@ -97,7 +98,7 @@ static void decode(void* argument) {
   qip_job* const job = d->job;
   struct jpeg_error_mgr errors = {.error_exit = on_error, .emit_message = on_message, .reset_error_mgr = on_reset};
   struct jpeg_progress_mgr progress = {.progress_monitor = on_progress};
-  struct jpeg_decompress_struct jpeg = {.err = &errors};
+  struct jpeg_decompress_struct jpeg = {.err = &errors, .client_data = argument};
   jpeg_create_decompress(&jpeg);
   jpeg.progress = &progress;
   jpeg_mem_src(&jpeg, job->input, job->input_size);
@@ -113,7 +114,7 @@ static void decode(void* argument) {
       .red_first = d->red_first,
       .profile = profile_of(&jpeg),
   };
-  image_require(bmp_begin(&bmp, job, IMAGE_LIMITS));
+  image_require(bmp_begin(&bmp, job, d->limits));
   if (jpeg.data_precision != 8) wasm_throw(IMAGE_UNSUPPORTED);
   if (jpeg.out_color_space != JCS_CMYK) jpeg.out_color_space = bmp.red_first ? JCS_EXT_RGBA : JCS_EXT_BGRA;
   jpeg_start_decompress(&jpeg);
@@ -122,5 +123,5 @@ static void decode(void* argument) {
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  return image_guard(decode, &(image_decoding){job, uniforms->rgba});
+  return image_guard(decode, &(image_decoding){job, IMAGE_LIMITS(uniforms), uniforms->rgba});
 }

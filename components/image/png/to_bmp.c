@@ -43,7 +43,7 @@ static void decode(void* argument) {
       .red_first = d->red_first,
       .profile = profile_of(png, info),
   };
-  image_require(bmp_begin(&bmp, job, IMAGE_LIMITS));
+  image_require(bmp_begin(&bmp, job, d->limits));
 
   png_set_expand(png);
   png_set_scale_16(png);
@@ -61,5 +61,5 @@ static void decode(void* argument) {
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  return image_guard(decode, &(image_decoding){job, uniforms->rgba});
+  return image_guard(decode, &(image_decoding){job, IMAGE_LIMITS(uniforms), uniforms->rgba});
 }

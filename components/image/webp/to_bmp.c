@@ -47,7 +47,7 @@ static void decode(void* argument) {
       .red_first = d->red_first,
       .profile = find_profile(job),
   };
-  image_require(bmp_begin(&bmp, job, IMAGE_LIMITS));
+  image_require(bmp_begin(&bmp, job, d->limits));
   config.output.colorspace = bmp.red_first ? MODE_RGBA : MODE_BGRA;
   config.output.is_external_memory = 1;
   config.output.u.RGBA = (WebPRGBABuffer){bmp.pixels, 4 * (int)bmp.width, (size_t)4 * bmp.width * bmp.height};
@@ -56,5 +56,5 @@ static void decode(void* argument) {
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  return image_guard(decode, &(image_decoding){job, uniforms->rgba});
+  return image_guard(decode, &(image_decoding){job, IMAGE_LIMITS(uniforms), uniforms->rgba});
 }
