@@ -44,6 +44,12 @@ func (m *Module) DropExport(name string) {
 	m.encodeExports()
 }
 
+// ExportGlobal adds an export.
+func (m *Module) ExportGlobal(name string, global uint32) {
+	m.Exports = append(m.Exports, Export{name, KindGlobal, global})
+	m.encodeExports()
+}
+
 // RenameExport renames an export, if the module has it.
 func (m *Module) RenameExport(from, to string) {
 	if index := slices.IndexFunc(m.Exports, func(e Export) bool { return e.Name == from }); index >= 0 {

@@ -6,8 +6,7 @@ import "fmt"
 // the index of the function that runs, or 0 between calls, for a profiler to sample.
 func (m *Module) MarkRunningFunction(name string, first uint32) error {
 	global := m.addGlobal()
-	m.Exports = append(m.Exports, Export{name, KindGlobal, global})
-	m.encodeExports()
+	m.ExportGlobal(name, global)
 	mark := func(value uint32) []byte {
 		// A last byte of 0 makes the unsigned form a signed one too.
 		code := appendU32([]byte{byte(OpI32Const)}, value)

@@ -30,8 +30,7 @@ func (m *Module) AddYields(stopName string) error {
 		return errors.New("the module has no memory")
 	}
 	counter, stop := m.addGlobal(), m.addGlobal()
-	m.Exports = append(m.Exports, Export{stopName, KindGlobal, stop})
-	m.encodeExports()
+	m.ExportGlobal(stopName, stop)
 
 	recursive := cycleBreakers(callers)
 	for index := range m.Functions {

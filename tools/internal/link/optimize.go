@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+
+	"rules_wasm_c/internal/wasmbin"
 )
 
 // OptimizeRequest describes one run of wasm-opt.
@@ -51,6 +53,12 @@ func (r *OptimizeRequest) runOptimizer() error {
 		[]string{"--no-inline=arena_allocate"},
 		r.Flags,
 		[]string{r.Input, "-o", r.Named})
+	// WebAssembly 1.0 can export a mutable global, but wasm-opt counts that as a feature.
+	if module, err := readModule(r.Input); err == nil {
+		if _, ok := module.Export(wasmbin.ThrownExport); ok {
+			arguments = append(arguments, "--enable-mutable-globals")
+		}
+	}
 	if message, err := exec.Command(r.Optimizer, arguments...).CombinedOutput(); err != nil {
 		return fmt.Errorf("wasm-opt failed (%w). If it names a feature, allow that in `simd` or `wasm_features`:\n%.2000s", err, message)
 	}

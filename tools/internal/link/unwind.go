@@ -11,11 +11,13 @@ import (
 // After each call that may lead to it, the caller tests that global and returns
 // at once, and so on up to wasm_try. Other functions are left as they are.
 func addUnwinding(module *wasmbin.Module) error {
-	named := func(name string) int {
+	function := func(name string) int {
 		return slices.IndexFunc(module.Functions, func(f wasmbin.Function) bool { return f.Name == name })
 	}
-	throw, try := named("wasm_throw"), named("wasm_try")
-	thrown := slices.IndexFunc(module.Globals, func(g wasmbin.Global) bool { return g.Name == "__wasm_thrown" })
+	global := func(name string) int {
+		return slices.IndexFunc(module.Globals, func(g wasmbin.Global) bool { return g.Name == name })
+	}
+	throw, try, thrown := function("wasm_throw"), function("wasm_try"), global("__wasm_thrown")
 	if throw < 0 || thrown < 0 {
 		return nil
 	}
@@ -24,18 +26,30 @@ func addUnwinding(module *wasmbin.Module) error {
 		return err
 	}
 	mayThrow := make([]bool, len(module.Functions))
-	mayThrow[throw] = true
-	for queue := []uint32{uint32(throw)}; len(queue) > 0; queue = queue[1:] {
-		for _, call := range callers[queue[0]] {
-			if !mayThrow[call.From] && int(call.From) != try {
-				mayThrow[call.From] = true
-				queue = append(queue, call.From)
+	var mark func(index uint32)
+	mark = func(index uint32) {
+		if !mayThrow[index] && int(index) != try {
+			mayThrow[index] = true
+			for _, call := range callers[index] {
+				mark(call.From)
 			}
 		}
 	}
+	mark(uint32(throw))
+
+	// An import may call such an export. The host then sees the throw, and may pass it on through the import.
+	exportThrows := slices.ContainsFunc(module.Exports, func(e wasmbin.Export) bool { return e.Kind == wasmbin.KindFunction && mayThrow[e.Index] })
+	callbacks := slices.DeleteFunc(slices.Clone(module.Imports), func(i wasmbin.Import) bool { return i.Kind != wasmbin.KindFunction || i.IsWASI() })
+	if try >= 0 && exportThrows && len(callbacks) > 0 {
+		for _, entry := range callbacks {
+			mark(entry.Index)
+		}
+		module.ExportGlobal(wasmbin.ThrownExport, uint32(thrown))
+		module.ExportGlobal(wasmbin.StackExport, uint32(global("__stack_pointer")))
+	}
 
 	for index := range module.Functions {
-		if !mayThrow[index] || index == throw {
+		if !mayThrow[index] || index == throw || module.Functions[index].Code == nil {
 			continue
 		}
 		err := module.Functions[index].ReturnIfSet(uint32(thrown), func(in wasmbin.Instruction) bool {
