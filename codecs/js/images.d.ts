@@ -1,4 +1,4 @@
-import type { Bytes, Component, Source } from "./components/runtime/types.js";
+import type { Bytes, Component, ComponentDeclaration, Source } from "./components/runtime/types.js";
 
 /** An `ImageData`, or its like: 8-bit RGBA with straight alpha, in packed rows from the top. */
 export interface Picture {
@@ -10,8 +10,13 @@ export interface Picture {
   readonly profile?: Uint8Array;
 }
 
+// A project for Node alone declares no `ImageData`.
+type HostImageData = typeof globalThis extends { ImageData: { prototype: infer T } }
+  ? T
+  : { readonly width: number; readonly height: number; readonly data: Uint8ClampedArray<ArrayBuffer>; readonly colorSpace: "srgb" };
+
 /** An `ImageData` where the host has that class, and a plain object with the same fields elsewhere. */
-export type Decoded = ImageData & { profile?: Uint8Array<ArrayBuffer> };
+export type Decoded = HostImageData & { profile?: Uint8Array<ArrayBuffer> };
 
 export interface DecodeOptions {
   /** Takes the pixels in place of a new buffer, which is quicker for one large image after another. */
@@ -32,6 +37,6 @@ export interface Decoder<Options> {
   load: Load<Options>;
 }
 
-export function encoder<Options>(load: Load<Options>): Encoder<Options>;
+export function encoder<Options>(load: Load<Options>, declaration: ComponentDeclaration): Encoder<Options>;
 
 export function decoder<Options>(load: Load<Options>): Decoder<Options>;

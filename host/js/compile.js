@@ -30,7 +30,7 @@ async function compileSource(source) {
 
 /**
  * @param {string} name
- * @param {() => URL} locate Not called if there is a source, since some hosts have no `import.meta.url`.
+ * @param {() => Source} locate Not called if there is a source, since some hosts have no `import.meta.url`.
  * @param {Source} [source]
  */
 export async function compile(name, locate, source) {

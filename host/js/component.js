@@ -7,6 +7,10 @@ import { uniformValues } from "./uniforms.js";
 
 /** @import * as types from "./types.js" */
 /** @typedef {types.Component<types.Bytes | string | undefined, Uint8Array | string, object>} AnyComponent */
+/**
+ * @template T
+ * @typedef {(region: Uint8Array<ArrayBuffer>) => T} Visitor
+ */
 
 /**
  * Makes an instance. The module may be a build with other capacities.
@@ -31,12 +35,25 @@ function open(declaration, module) {
   return { exports, memory, inputCapacity, outputCapacity };
 }
 
+/**
+ * @param {Uint8Array[]} parts
+ * @param {Uint8Array} whole
+ */
+function join(parts, whole) {
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+}
+
 /** @implements {AnyComponent} */
 class Component {
   #declaration;
   #module;
   /** @type {ReturnType<typeof open> | undefined} */
   #instance;
+  #rendering = false;
 
   /**
    * @param {types.ComponentDeclaration} declaration
@@ -52,11 +69,49 @@ class Component {
   render(input, options) {
     const bytes = this.#inputBytes(input);
     const take = (/** @type {Uint8Array} */ output) => (this.#declaration.output.utf8 ? textOf(output) : output.slice());
-    return this.renderInPlace(bytes.length, (region) => region.set(bytes), take, options);
+    return this.renderParts([bytes], take, options);
   }
 
   /** @type {AnyComponent["renderInPlace"]} */
-  renderInPlace(size, fill, take, options = {}) {
+  renderInPlace(size, fill, take, options) {
+    // The region still holds an earlier input.
+    return this.#renderAlone(size, (region) => fill(region.fill(0)), take, options);
+  }
+
+  /** @type {AnyComponent["renderParts"]} */
+  renderParts(parts, take, options) {
+    // These views are our own, so each either fills its length or makes `set` throw. That saves the clearing.
+    const views = parts.map(bytesOf);
+    const size = views.reduce((sum, view) => sum + view.length, 0);
+    return this.#renderAlone(size, (region) => join(views, region), take, options);
+  }
+
+  release() {
+    this.#instance = undefined;
+  }
+
+  /**
+   * A render within another would leave its bytes in the other's input or output.
+   * @template T
+   * @param {[size: number, fill: Visitor<void>, take: Visitor<T>, options?: object]} call
+   */
+  #renderAlone(...call) {
+    if (this.#rendering) throw new Error(`${this.#declaration.name} is already rendering. Call it after that has returned.`);
+    this.#rendering = true;
+    try {
+      return this.#render(...call);
+    } finally {
+      this.#rendering = false;
+    }
+  }
+
+  /**
+   * @template T
+   * @param {number} size
+   * @param {Visitor<void>} fill Writes every byte.
+   * @param {Visitor<T>} take
+   */
+  #render(size, fill, take, options = {}) {
     const { name, rejections } = this.#declaration;
     // Nothing may throw between the setters and the render, or their values would reach the next call.
     const values = uniformValues(this.#declaration, options);
@@ -78,10 +133,6 @@ class Component {
     return take(memory.view(Number(result >> 32n), low));
   }
 
-  release() {
-    this.#instance = undefined;
-  }
-
   /** @param {types.Bytes | string | undefined} input */
   #inputBytes(input) {
     const { name, input: port } = this.#declaration;
@@ -98,7 +149,7 @@ class Component {
 /**
  * Makes a library's `load`.
  * @param {types.ComponentDeclaration} declaration
- * @param {() => URL} locate
+ * @param {() => types.Source} locate
  * @returns {(source?: types.Source) => Promise<AnyComponent>}
  */
 export function loader(declaration, locate) {

@@ -1,5 +1,6 @@
 // Instantiates any wasm_module.
 
+import { boundary } from "./boundary.js";
 import { compile } from "./compile.js";
 import { Memory } from "./memory.js";
 
@@ -11,8 +12,9 @@ import { Memory } from "./memory.js";
  * @param {WebAssembly.Module} module
  * @param {Options} options
  * @param {Memory} memory
+ * @param {(imported: Function) => Function} outward
  */
-function link(declaration, module, { imports, wasi }, memory) {
+function link(declaration, module, { imports, wasi }, memory, outward) {
   // With no prototype, any name is a plain key.
   const linked = Object.create(null);
   for (const { module: from, name, kind } of WebAssembly.Module.imports(module)) {
@@ -20,9 +22,11 @@ function link(declaration, module, { imports, wasi }, memory) {
     if (kind === "memory") {
       linked[from][name] = memory.raw;
     } else if (declaration.wasi && from === "wasi_snapshot_preview1") {
-      linked[from] = wasi?.wasiImport;
+      const imported = /** @type {any} */ (wasi).wasiImport[name];
+      // The engine names one that is missing.
+      linked[from][name] = imported && outward(imported);
     } else if (typeof imports?.[from]?.[name] === "function") {
-      linked[from][name] = imports[from][name].bind(imports[from], memory);
+      linked[from][name] = outward(imports[from][name].bind(imports[from], memory));
     } else {
       throw new TypeError(`${declaration.name} imports ${from}.${name}. Give that function in \`imports\`.`);
     }
@@ -43,7 +47,7 @@ export async function instantiate(declaration, locate, options = {}) {
 
   const module = await compile(name, locate, options.source);
   const present = WebAssembly.Module.exports(module).map((entry) => entry.name);
-  const absent = [...functions, ...addresses].find((key) => !present.includes(key));
+  const absent = [...functions.keys(), ...addresses].find((key) => !present.includes(key));
   if (absent !== undefined) throw new TypeError(`the module does not export ${absent}, so it is not ${name}.wasm. Give that file.`);
 
   let raw = importedMemory && (options.memory ?? new WebAssembly.Memory(importedMemory));
@@ -52,22 +56,25 @@ export async function instantiate(declaration, locate, options = {}) {
     return raw;
   });
   // A WASI host serves no call until it has the memory, which it looks for among the exports.
-  const isCommand = functions.includes("_start");
+  const isCommand = functions.has("_start");
   const initializeWasi = () => isCommand || wasi?.initialize({ exports: { memory: raw } });
   if (raw) initializeWasi();
-  const instance = await WebAssembly.instantiate(module, link(declaration, module, options, memory)).catch((cause) => {
+  const { attach, inward, outward } = boundary(name);
+  const instance = await WebAssembly.instantiate(module, link(declaration, module, options, memory, outward)).catch((cause) => {
     if (raw || cause.code !== "ERR_WASI_NOT_STARTED") throw cause;
     throw new Error(`a constructor of ${name} calls WASI while its memory is out of reach. Build it with import_memory.`, { cause });
   });
   const exports = /** @type {Record<string, any>} */ (instance.exports);
+  attach(exports);
   if (!raw) {
     raw = exports.memory;
     initializeWasi();
   }
+  const guarded = Object.fromEntries([...functions].map(([key, converting]) => [key, converting(inward(exports[key]))]));
   return {
-    exports: Object.fromEntries(functions.map((key) => [key, exports[key]])),
+    exports: guarded,
     addresses: Object.fromEntries(addresses.map((key) => [key, exports[key].value >>> 0])),
     memory,
-    ...(wasi && isCommand && { start: () => wasi.start({ exports: { _start: exports._start, memory: raw } }) ?? 0 }),
+    ...(wasi && isCommand && { start: () => wasi.start({ exports: { _start: guarded._start, memory: raw } }) ?? 0 }),
   };
 }

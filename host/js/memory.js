@@ -2,6 +2,9 @@
 
 /** @import * as types from "./types.js" */
 
+/** Unlike `instanceof`, this knows the objects of another realm. */
+export const typeName = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
+
 /**
  * Views bytes, or encodes text.
  * @param {types.Bytes | string} data
@@ -10,9 +13,8 @@
 export function bytesOf(data) {
   if (typeof data === "string") return new TextEncoder().encode(data);
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  const type = Object.prototype.toString.call(data).slice(8, -1);
-  if (type === "ArrayBuffer") return new Uint8Array(data);
-  throw new TypeError(`expected bytes, but got ${type}. Pass a Uint8Array or an ArrayBuffer.`);
+  if (typeName(data) === "ArrayBuffer") return new Uint8Array(data);
+  throw new TypeError(`expected bytes, but got ${typeName(data)}. Pass a Uint8Array or an ArrayBuffer.`);
 }
 
 /**

@@ -1,13 +1,17 @@
 // The types of the runtime. Its JavaScript is checked against them.
 
+// A project for Node alone declares no `WebAssembly`, so these stand in where it is absent.
+type WasmModule = typeof globalThis extends { WebAssembly: { Module: { prototype: infer T } } } ? T : object;
+type WasmMemory = typeof globalThis extends { WebAssembly: { Memory: { prototype: infer T } } } ? T : { readonly buffer: ArrayBuffer; grow(pages: number): number };
+
 export type Bytes = ArrayBuffer | ArrayBufferView;
 
 /** A compiled module, its bytes, or where they are. */
-export type Source = WebAssembly.Module | Bytes | URL | Response;
+export type Source = WasmModule | Bytes | URL | Response;
 
 /** Checked access to a module's memory. What lies outside it is a `RangeError`. */
 export interface Memory {
-  readonly raw: WebAssembly.Memory;
+  readonly raw: WasmMemory;
   /** The bytes in place. A call into the module may change them, and growth empties the view. */
   view(address: number, size: number): Uint8Array<ArrayBuffer>;
   /** A copy of the bytes. */
@@ -29,16 +33,23 @@ export interface InstanceOptions {
   /** By default, the `.wasm` file beside the library. */
   source?: Source;
   /** For a module that imports its memory. By default, a new one of the declared size. */
-  memory?: WebAssembly.Memory;
+  memory?: WasmMemory;
 }
 
 /** What a `wasm_module` states beyond its bytes. */
 export interface ModuleDeclaration {
   name: string;
-  functions: string[];
+  /** For each export, a wrapper that converts the arguments as the engine would. */
+  functions: Map<string, (call: Function) => Function>;
   addresses: string[];
   wasi: boolean;
-  importedMemory: WebAssembly.MemoryDescriptor | null;
+  importedMemory: { initial: number; maximum?: number } | null;
+}
+
+/** A `wasm_throw` that reached the host. The instance stays usable. If this leaves an import, the unwinding goes on. */
+export class Thrown extends Error {
+  private constructor();
+  readonly code: number;
 }
 
 export interface Port {
@@ -69,8 +80,10 @@ export interface ComponentDeclaration {
 export interface Component<Input, Output, Options> {
   /** Runs the component once. The caller owns the result. */
   render(input: Input, options?: Options): Output;
-  /** As `render`, with no copy: `fill` writes `size` bytes of input, and `take` reads the output. Neither may keep its view or render again. */
+  /** As `render`, with no copy: `fill` writes the input over `size` zeros, and `take` reads the output. Neither may keep its view or render again. */
   renderInPlace<T>(size: number, fill: (input: Uint8Array<ArrayBuffer>) => void, take: (output: Uint8Array<ArrayBuffer>) => T, options?: Options): T;
+  /** As `renderInPlace`, for an input that is these parts, one after another. */
+  renderParts<T>(parts: Bytes[], take: (output: Uint8Array<ArrayBuffer>) => T, options?: Options): T;
   /** Lets go of the instance and its memory. The next call makes another. */
   release(): void;
 }

@@ -12,12 +12,13 @@ import * as png from "rules-wasm-c-codecs/png";
 import * as webp from "rules-wasm-c-codecs/webp";
 
 const sample = (name) => readFileSync(`samples/${name}`);
+const ENCODERS = [webp.encode, webp.encodeOpaque, webp.encodeLossless, jpeg.encode];
 
 // Go wrote cutout.png and cutout.bmp from one picture.
 test("ImageData encodes to the same bytes as its BMP", async () => {
   const picture = await png.decode(sample("cutout.png"));
   assert.deepEqual([picture.width, picture.height, picture.colorSpace, picture.data.constructor], [45, 27, "srgb", Uint8ClampedArray]);
-  for (const encode of [webp.encode, webp.encodeOpaque, webp.encodeLossless, jpeg.encode]) {
+  for (const encode of ENCODERS) {
     assert.deepEqual(await encode(picture), await encode(sample("cutout.bmp")));
   }
 });
@@ -58,6 +59,7 @@ test("`into` takes the pixels", async () => {
   assert.deepEqual(data, (await png.decode(sample("cutout.png"))).data);
   await assert.rejects(png.decode(sample("cutout.png"), { into: new ArrayBuffer(9) }), /has 9 bytes, but 45x27 pixels need 4860/);
   await assert.rejects(png.decode(sample("cutout.png"), { into: data }), /Give its buffer/);
+  for (const into of [8000, Array(8000), { byteLength: 8000, length: 8000 }]) await assert.rejects(png.decode(sample("cutout.png"), { into }), /Give an ArrayBuffer/);
 });
 
 test("bad input is named", async () => {
@@ -72,6 +74,80 @@ test("bad input is named", async () => {
   await assert.rejects(webp.encode({ ...pixel, data: new Uint16Array(4) }), /not 8-bit/);
   await assert.rejects(webp.encode({ ...pixel, colorSpace: "display-p3" }), /would be read as sRGB/);
   await assert.rejects(png.decode.load(readFileSync("node_modules/rules-wasm-c-codecs/components/webp-to-bmp-bgra32.wasm")), /another input/);
+});
+
+test("no picture, however odd, is encoded with the bytes of an earlier one", async () => {
+  const earlier = { width: 8, height: 8, data: new Uint8Array(256).fill(77), profile: (await jpeg.decode(sample("progressive.jpg"))).profile };
+  const plain = { width: 8, height: 8, data: new Uint8Array(256).fill(1) };
+  const expected = await webp.encodeLossless(plain);
+  const encode = async (picture, options) => {
+    await webp.encodeLossless(earlier);
+    return webp.encodeLossless(picture, options);
+  };
+  const lookalike = (length) => ({ BYTES_PER_ELEMENT: 1, length });
+  const claiming = (length) => Object.defineProperty(new Uint8Array(), "length", { value: length });
+  const detached = new Uint8Array(256);
+  structuredClone(detached, { transfer: [detached.buffer] });
+
+  await assert.rejects(encode({ ...plain, data: lookalike(256) }), /not 8-bit/);
+  await assert.rejects(encode({ ...plain, profile: lookalike(300) }), /no Uint8Array/);
+  await assert.rejects(encode({ ...plain, data: claiming(256) }), /has 0 bytes/);
+  await assert.rejects(encode({ ...plain, data: detached }), /detached/);
+  assert.deepEqual(await encode({ ...plain, profile: claiming(300) }), expected);
+
+  // A getter among the options is the only code that can run between the check and the copy.
+  for (const field of ["data", "profile"]) {
+    const buffer = new ArrayBuffer(257, { maxByteLength: 257 });
+    const shrinking = {
+      get level() {
+        return buffer.resize(buffer.byteLength - 1);
+      },
+    };
+    await assert.rejects(encode({ ...plain, [field]: new Uint8Array(buffer) }, shrinking), TypeError);
+  }
+
+  const answers = [plain.data];
+  const fickle = Object.defineProperty({ ...plain }, "data", { get: () => answers.pop() ?? lookalike(256) });
+  assert.deepEqual(await encode(fickle), expected);
+});
+
+test("max_pixels lowers the limit of one call, in every decoder and encoder", async () => {
+  const picture = await png.decode(sample("cutout.png"));
+  for (const [convert, input] of [
+    [jp2.decode, sample("lossy.j2k")],
+    [jpeg.decode, sample("baseline.jpg")],
+    [png.decode, sample("cutout.png")],
+    [webp.decode, sample("lossy.webp")],
+    ...ENCODERS.flatMap((encode) => [[encode, picture], [encode, sample("cutout.bmp")]]),
+  ]) {
+    await assert.rejects(convert(input, { max_pixels: 45 * 27 - 1 }), (error) => error instanceof png.Rejection && error.mode === "too_many_pixels");
+    const unlimited = await convert(input);
+    for (const max_pixels of [45 * 27, 2 ** 32 - 1]) assert.deepEqual(await convert(input, { max_pixels }), unlimited);
+    for (const max_pixels of [0, 2 ** 32]) await assert.rejects(convert(input, { max_pixels }), { name: "RangeError", message: /from 1 to 4294967295/ });
+  }
+});
+
+test("a tiny file that claims a huge picture is refused, and max_pixels raises no limit", async () => {
+  // A lossless WebP of one colour, which is valid at any size.
+  function square(side) {
+    const file = Buffer.from("5249464620000000574542505650384c140000002f00000000075081540820000a9afec78888fe07", "hex");
+    file.writeUInt32LE((side - 1) * (1 + 2 ** 14), 21);
+    return file;
+  }
+  assert.equal((await webp.decode(square(1000), { max_pixels: 1e6 })).width, 1000);
+  await assert.rejects(webp.decode(square(5000), { max_pixels: 1e6 }), { mode: "too_many_pixels" });
+  await assert.rejects(webp.decode(square(10000), { max_pixels: 1e9 }), { mode: "too_many_pixels" });
+});
+
+test("an encoder refuses too many pixels as its module would, before it copies them", async (t) => {
+  const picture = await png.decode(sample("cutout.png"));
+  for (const encode of ENCODERS) {
+    const { message, offset } = await encode(sample("cutout.bmp"), { max_pixels: 1 }).catch((error) => error);
+    const copies = t.mock.method(Object.getPrototypeOf(Uint8Array.prototype), "set");
+    await assert.rejects(encode(picture, { max_pixels: 1 }), { message, offset });
+    assert.equal(copies.mock.callCount(), 0);
+    copies.mock.restore();
+  }
 });
 
 test("C3: a file or a picture past the capacity is refused with both sizes", async () => {

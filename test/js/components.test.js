@@ -66,6 +66,32 @@ test("C18: a result owns its bytes, and only those", async () => {
   assert.deepEqual(component.render(bytes("third")), bytes("third"));
 });
 
+test("what `fill` leaves unwritten is zero, and never an earlier input", async () => {
+  const component = await fragile.load();
+  component.render(bytes("secret"));
+  assert.deepEqual(component.renderInPlace(6, (input) => input.set([1, 2]), (output) => [...output]), [1, 2, 0, 0, 0, 0]);
+});
+
+test("parts are joined, and one that shrinks before the copy is an error", async () => {
+  const component = await fragile.load();
+  assert.deepEqual(component.renderParts([bytes("sec"), bytes("ret").buffer], (output) => output.slice()), bytes("secret"));
+  const buffer = new ArrayBuffer(6, { maxByteLength: 6 });
+  const shrinking = {
+    get constructor() {
+      return buffer.resize(1);
+    },
+  };
+  assert.throws(() => component.renderParts([new Uint8Array(buffer)], assert.fail, shrinking), TypeError);
+});
+
+test("a render within a render is refused", async () => {
+  const component = await fragile.load();
+  const nested = () => component.render(bytes("secret"));
+  assert.throws(() => component.renderInPlace(6, nested, assert.fail), /fragile is already rendering/);
+  assert.throws(() => component.renderInPlace(6, () => {}, nested), /fragile is already rendering/);
+  assert.deepEqual(nested(), bytes("secret"));
+});
+
 test("a trapped instance is replaced", async () => {
   await assert.rejects(fragile.render(bytes("!")), (error) => error instanceof fragile.Trap && error.cause instanceof WebAssembly.RuntimeError);
   assert.deepEqual(await fragile.render(bytes("ok")), bytes("ok"));

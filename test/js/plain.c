@@ -8,7 +8,13 @@ __attribute__((import_module("my host"), import_name("__proto__"))) int64_t tell
 
 const char greeting[] = "grüß";
 
-EXPORT("ask-host") int64_t ask(int64_t value) { return tell(greeting, value) + 1; }
+uint8_t answers;
+
+EXPORT("ask-host") int64_t ask(int64_t value) {
+  const int64_t answer = tell(greeting, value);
+  ++answers;
+  return answer + 1;
+}
 
 EXPORT("*/ \"`${x}`\\") double half(float value) { return value / 2; }
 

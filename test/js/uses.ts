@@ -1,8 +1,9 @@
-// Type-checked and never run. Each expected error shows that a type is no `any`.
+// Type-checked with and without the types of a page, and never run. Each expected error shows that a type is no `any`.
 
 import { WASI } from "node:wasi";
 
 import * as jp2 from "rules-wasm-c-codecs/jp2";
+import * as jpeg from "rules-wasm-c-codecs/jpeg";
 import * as png from "rules-wasm-c-codecs/png";
 import * as webp from "rules-wasm-c-codecs/webp";
 import { render } from "rules-wasm-c-codecs/components/png-to-bmp-bgra32";
@@ -15,17 +16,25 @@ import * as wc from "./libraries/wc.js";
 
 declare const file: Uint8Array;
 
-const picture: ImageData = await png.decode(file, { into: new ArrayBuffer(4) });
+const picture = await png.decode(file, { into: new ArrayBuffer(4) });
 const options: webp.EncodeOptions = { quality: 80, sharp_yuv: false };
-new Blob([await webp.encode(picture, options), await webp.encodeLossless(await render(file), { level: 1 })]);
+(await webp.encode(picture, options)) satisfies Uint8Array<ArrayBuffer>;
+await webp.encodeLossless(await render(file), { level: 1 });
+picture.data satisfies Uint8ClampedArray;
+// @ts-expect-error A width is no text.
+picture.width satisfies string;
+for (const encode of [webp.encode, webp.encodeOpaque, webp.encodeLossless, jpeg.encode]) await encode(picture, { max_pixels: 1 });
+for (const { decode } of [jp2, jpeg, png, webp]) await decode(file, { max_pixels: 1 });
+// @ts-expect-error A limit is a number.
+await png.decode(file, { max_pixels: "1" });
 await jp2.decode(file, { reduce: 1 });
 // @ts-expect-error The lossless encoder has no quality.
 await webp.encodeLossless(picture, { quality: 80 });
 // @ts-expect-error A flag is no number.
 await webp.encode(picture, { sharp_yuv: 1 });
-// @ts-expect-error This decoder has no uniforms.
+// @ts-expect-error This decoder cannot reduce.
 await png.decode(file, { reduce: 1 });
-// @ts-expect-error Nor has its component.
+// @ts-expect-error Nor can its component.
 await render(file, { reduce: 1 });
 // @ts-expect-error A path is no file.
 await png.decode("a.png");
@@ -39,12 +48,15 @@ try {
     // @ts-expect-error There is no such mode.
     void (error.mode === "malformed");
   }
+  if (error instanceof plain.Thrown) error.code satisfies number;
   if (error instanceof webp.InputTooLarge) error.capacity satisfies number;
 }
 
 const { exports, addresses, memory } = await plain.instantiate({ imports: { "my host": { ["__proto__"]: (memory, at, value) => BigInt(memory.text(at)) + value } } });
 exports["ask-host"](1n) satisfies bigint;
 memory.text(addresses.greeting);
+// @ts-expect-error A memory grows by a number of pages.
+memory.raw.grow("1");
 // @ts-expect-error An i64 is a bigint.
 exports["ask-host"](1);
 // @ts-expect-error There is no such export.

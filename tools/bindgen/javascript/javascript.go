@@ -74,14 +74,6 @@ func (l library) generate() (map[string][]byte, error) {
 	return files, nil
 }
 
-// FunctionNames lists the exported functions.
-func (l library) FunctionNames() (names []string) {
-	for _, function := range l.Functions {
-		names = append(names, function.Name)
-	}
-	return names
-}
-
 // NeedsByModule groups the imported functions.
 func (l library) NeedsByModule() map[string][]model.Function {
 	groups := map[string][]model.Function{}
@@ -92,4 +84,6 @@ func (l library) NeedsByModule() map[string][]model.Function {
 }
 
 // IsCommand tells whether a WASI host starts the module.
-func (l library) IsCommand() bool { return l.WASI && slices.Contains(l.FunctionNames(), "_start") }
+func (l library) IsCommand() bool {
+	return l.WASI && slices.ContainsFunc(l.Functions, func(function model.Function) bool { return function.Name == "_start" })
+}

@@ -22,6 +22,7 @@ var spelling = template.FuncMap{
 	"optionType": optionType,
 	"describe":   describe,
 	"parameters": parameters,
+	"converter":  converter,
 	"result":     result,
 }
 
@@ -92,6 +93,21 @@ func parameters(signature wasmbin.Signature, first ...string) string {
 		first = append(first, fmt.Sprintf("%s_%d: %s", t, i, valueType(t)))
 	}
 	return strings.Join(first, ", ")
+}
+
+// converter spells a function that converts its arguments as the engine would, and passes them to
+// `call`. A wrong type then fails before the module is entered. Engines inline this, unlike a loop over the types.
+func converter(signature wasmbin.Signature) string {
+	var names, values []string
+	for i, t := range signature.Params {
+		name := fmt.Sprintf("p%d", i)
+		value := "+" + name
+		if t == wasmbin.I64 {
+			value = "BigInt.asIntN(64, " + name + ")"
+		}
+		names, values = append(names, name), append(values, value)
+	}
+	return fmt.Sprintf("(%s) => call(%s)", strings.Join(names, ", "), strings.Join(values, ", "))
 }
 
 // result takes at most one, since no module has the multi-value feature.

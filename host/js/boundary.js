@@ -1,0 +1,90 @@
+// Watches the calls into and out of one instance, for failures and for throws.
+
+/** A `wasm_throw` that reached the host. */
+export class Thrown extends Error {
+  name = "Thrown";
+
+  /**
+   * @param {string} module
+   * @param {number} code
+   */
+  constructor(module, code) {
+    super(`${module} threw ${code}`);
+    this.code = code;
+  }
+}
+
+/** @param {string} name The module's. */
+export function boundary(name) {
+  /** @type {{cause: unknown} | undefined} What left the module's code halfway. */
+  let failure;
+  /** @type {WebAssembly.Global | undefined} The code in flight, if a throw can reach the host. */
+  let thrown;
+  /** @type {WebAssembly.Global} */
+  let stack;
+  /** @type {WeakMap<any, number>} Only this instance's own throws may go on unwinding. */
+  const codes = new WeakMap();
+
+  function checkAlive() {
+    if (failure) throw new Error(`this instance of ${name} has trapped or exited. Instantiate another.`, failure);
+  }
+
+  /**
+   * @param {WebAssembly.Global} inFlight
+   * @param {number} stackBefore
+   */
+  function land(inFlight, stackBefore) {
+    const error = new Thrown(name, inFlight.value);
+    codes.set(error, error.code);
+    inFlight.value = 0;
+    stack.value = stackBefore;
+    return error;
+  }
+
+  return {
+    /** @param {Record<string, any>} exports */
+    attach(exports) {
+      thrown = exports["rules_wasm_c.thrown"];
+      stack = exports["rules_wasm_c.stack"];
+    },
+
+    /**
+     * @param {Function} exported
+     * @returns {Function} It takes converted arguments, so that any exception is the module's.
+     */
+    inward: (exported) => (/** @type {unknown[]} */ ...values) => {
+      checkAlive();
+      const stackBefore = thrown && stack.value;
+      let result, error;
+      try {
+        result = exported(...values);
+        if (thrown?.value) error = land(thrown, stackBefore);
+      } catch (cause) {
+        // No call here, since the stack may be full.
+        failure ??= { cause };
+        throw cause;
+      }
+      if (error) throw error;
+      return result;
+    },
+
+    /**
+     * @param {Function} imported
+     * @returns {Function}
+     */
+    outward: (imported) => (/** @type {unknown[]} */ ...values) => {
+      let result;
+      try {
+        result = imported(...values);
+      } catch (error) {
+        if (!thrown || !codes.has(error)) throw error;
+        thrown.value = codes.get(error);
+        // Unlike 0 and 0n, this converts to a zero of every type.
+        result = false;
+      }
+      // The import may have swallowed the failure of a nested call.
+      checkAlive();
+      return result;
+    },
+  };
+}
