@@ -39,6 +39,7 @@ test("the demo", async (t) => {
 
   await t.test("opens with a picture, converted in a worker under the CSP", async () => {
     await page.waitForSelector("#download[href]");
+    assert.equal(await page.locator("[name=max_pixels]").count(), 0);
     await page.fill("[name=quality]", "75");
     await idle();
     assert.match(await page.innerText("#original-card"), /ridges\.png\s+[\d.]+ [kM]B\s+1200 × 900 · decoded in [\d.]+ m?s/);

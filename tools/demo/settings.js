@@ -40,7 +40,9 @@ function control(uniform) {
  */
 export function showSettings(parent, uniforms) {
   const order = [...LABELS.keys()];
-  parent.replaceChildren(...[...uniforms].sort((a, b) => order.indexOf(a.key) - order.indexOf(b.key)).map(control));
+  // The limit changes nothing in the result.
+  const settings = uniforms.filter(({ key }) => key !== "max_pixels");
+  parent.replaceChildren(...settings.sort((a, b) => order.indexOf(a.key) - order.indexOf(b.key)).map(control));
 }
 
 /** @param {HTMLElement} parent */
