@@ -58,13 +58,13 @@ func (p npmProject) run(t *testing.T, program string, arguments ...string) strin
 
 func TestJavaScript(t *testing.T) {
 	p := newNpmProject(t)
-	for _, name := range []string{"modules", "components", "codecs"} {
+	for _, name := range []string{"modules", "boundary", "components", "codecs"} {
 		t.Run(name, func(t *testing.T) { p.run(t, "node", name+".test.js") })
 	}
 	t.Run("C19 without fetch, location or eval", func(t *testing.T) {
 		p.run(t, "node", "--disallow-code-generation-from-strings", "bare_host.js")
 	})
-	for _, name := range []string{"vite", "demo"} {
+	for _, name := range []string{"bundlers", "demo"} {
 		t.Run(name, func(t *testing.T) {
 			chromium, err := exec.LookPath("chromium")
 			if err != nil {
@@ -83,8 +83,15 @@ func TestJavaScript(t *testing.T) {
 func (p npmProject) checkTypes(t *testing.T) {
 	// Beside its .d.ts, a script would go unchecked.
 	p.write("site/codecs/checked_images.js", p.read("site/codecs/images.js"))
-	p.run(t, "../node_modules/.bin/tsc", "--noEmit", "--strict", "--checkJs", "--module", "nodenext", "--target", "es2022", "--types", "node",
-		"uses.ts", "site/page.js", "site/worker.js", "site/codecs/checked_images.js")
+	for name, project := range map[string]string{
+		"Node":   "--module nodenext --lib es2022 --types node uses.ts",
+		"page":   "--module nodenext --types node uses.ts uses_web.ts site/page.js site/worker.js site/codecs/checked_images.js site/codecs/esbuild/inline.js",
+		"worker": "--module preserve --lib es2022,webworker --typeRoots none uses_web.ts",
+	} {
+		t.Run(name, func(t *testing.T) {
+			p.run(t, "../node_modules/.bin/tsc", strings.Fields("--noEmit --strict --checkJs --target es2022 "+project)...)
+		})
+	}
 }
 
 func (p npmProject) followManual(t *testing.T) {

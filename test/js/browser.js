@@ -4,13 +4,18 @@ import assert from "node:assert/strict";
 
 import { chromium } from "playwright-core";
 
+const FLAGS = ["--disable-gpu", "--disable-quic", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"];
+
+// Chromium cannot start its sandbox as root.
+const chromiumSandbox = process.getuid?.() !== 0;
+
 /**
  * Opens a page, and fails the test on any error in it, such as a breach of its CSP.
  * @param {import("node:test").TestContext} t
  * @param {string} url
  */
 export async function openPage(t, url) {
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, chromiumSandbox, args: FLAGS });
   const page = await browser.newPage({ viewport: { width: 1100, height: 600 } });
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
