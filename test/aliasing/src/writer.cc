@@ -1,0 +1,1 @@
+#include "test/aliasing/src/writer.c"
