@@ -1,0 +1,1 @@
+#include "test/sse/src/intrinsics.c"
