@@ -2,7 +2,10 @@
 
 package e2e
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 const (
 	plain   = "int f(void) { return 1; }"
@@ -122,6 +125,37 @@ func TestAMistakeInAPortNamesItsFix(t *testing.T) {
 		"wrong prefix":          {sources(`strip_prefix = "src"`), tree, []string{"Correct `tree` or `strip_prefix`"}},
 		"not a module":          {`wasm_opt(name = "m", src = "a.wasm")`, files{"a.wasm": "text"}, []string{"wasm-opt failed"}},
 	})
+}
+
+func TestNoListedFileIsDroppedInSilence(t *testing.T) {
+	tree := files{"a.c": plain, "b.c": "", "a.h": "", "a.CPP": "", "a.m": "", "README": ""}
+	sources := func(target, others, attributes string, want ...string) mistake {
+		return mistake{`filegroup(name = "tree", srcs = glob(["a.*", "b.c", "README"]) + [` + others + `])
+wasm_sources(name = "s", tree = ":tree", roots = ["f"], ` + attributes + `)
+alias(name = "m", actual = "` + target + `", testonly = True)`, tree, want}
+	}
+	checkMistakes(t, map[string]mistake{
+		"unknown suffix":     sources("s", "", `srcs = ["a.c", "a.CPP"]`, "`srcs` selects \"a.CPP\"", ".cpp", "#include it"),
+		"another language":   sources("s", "", `srcs = ["a.c", "a.m"]`, "`srcs` selects \"a.m\""),
+		"a header":           sources("s", "", `srcs = ["a.c", "a.h"]`, "`srcs` selects \"a.h\"", "move it to `hdrs`"),
+		"a wide pattern":     sources("s", "", `srcs = ["a.c", "R*"]`, "`srcs` selects \"README\"", "narrow the pattern"),
+		"a wide library":     sources("s.check", "", `library = ["a.*"]`, "`library` selects \"a.CPP\""),
+		"only in small":      sources("s", "", `srcs = ["a.c"], small = ["b.c"]`, "`small` has \"b.c\"", "Add it to `srcs`"),
+		"** within a name":   sources("s", "", `srcs = ["**.c"]`, "`srcs` has \"**.c\"", "src/**/*.c"),
+		"in another package": sources("s", `"//wasm_rules/qip:abi.c"`, `srcs = ["**/*.c"]`, "wasm_rules/qip/abi.c", "cc_library"),
+	})
+}
+
+func TestUpstreamsOwnBazelFilesHideNoSource(t *testing.T) {
+	m := newModule(t, files{
+		"BUILD.bazel": "", "up/.bazelignore": "a\n", "up/REPO.bazel": `ignore_directories(["b"])`, "up/c/BUILD": "",
+		"up/a/a.c": "", "up/b/b.c": "", "up/c/c.c": "",
+	})
+	m.shell("tar -cf up.tar -C up .")
+	url, digest := m.archive(m.path("up.tar"))
+	m.choose(fmt.Sprintf(`tree = use_repo_rule("@rules_wasm_c//wasm_rules:extensions.bzl", "upstream_tree")
+tree(name = "lib", urls = [%q], sha256 = "%x")`, url, digest))
+	mentions(t, m.passes("query", "labels(srcs, @lib//:tree)"), "a/a.c", "b/b.c", "c/c.c")
 }
 
 func TestAMistakeInATestNamesItsFix(t *testing.T) {

@@ -53,6 +53,8 @@ def select_paths(tree, patterns, attribute, exclude = []):
     """
     selected = {}
     for pattern in patterns:
+        if any(["**" in segment and segment != "**" for segment in pattern.split("/")]):
+            fail("`{}` has \"{}\", where ** would not go into folders. Make it a whole segment, as in \"src/**/*.c\".".format(attribute, pattern))
         found = [pattern] if pattern in tree else [path for path in tree if matches(pattern, path)]
         if not found:
             fail("`{}` has \"{}\", which is not in `tree`. Paths start at the tree's root, as in \"{}\".".format(attribute, pattern, tree.keys()[-1]))

@@ -1,43 +1,63 @@
-"""Compiles files of an upstream tree as a C library."""
+"""Compiles files of an upstream tree as a library."""
 
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load("@rules_cc//cc:find_cc_toolchain.bzl", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":cc.bzl", "compiler_command", "configure")
+load(":languages.bzl", "COMPILE_ACTIONS", "HEADER_SUFFIXES", "compile_action", "require_sources")
 load(":licenses.bzl", "OwnLicensesInfo")
 load(":patterns.bzl", "select_paths")
 
 TreeLibraryInfo = provider(
     doc = "What the check of a selection needs.",
     fields = {
-        "compiler": "struct: the result of compiler_command, for any file of the tree",
+        "compilers": "dict of action name to the result of compiler_command, for any file of the tree",
         "selected": "list of the paths that are compiled",
         "tree": "dict of path to file",
     },
 )
 
 def _read_tree(ctx):
-    """Returns the tree's folder, and its files by path."""
+    """Returns the tree's folders, for its source files and its generated ones, and its files by path."""
     label = ctx.attr.tree.label
-    root = paths.join(label.workspace_root, label.package, ctx.attr.strip_prefix).rstrip("/")
+    package = paths.join(label.workspace_root, label.package, "")
+    root = paths.join(package, ctx.attr.strip_prefix).rstrip("/")
     prefix = root + "/" if root else ""
-    tree = {file.path.removeprefix(prefix): file for file in ctx.files.tree if file.path.startswith(prefix)}
+    roots, tree = {root: None}, {}
+    for file in ctx.files.tree:
+        path = file.path if file.is_source else paths.relativize(file.path, file.root.path)
+        if file.is_directory:
+            fail("`tree` has the generated folder \"{}\", whose files no path can select. Generate each file by name.".format(path))
+        if path.startswith(prefix):
+            tree[path.removeprefix(prefix)] = file
+            roots[paths.join(file.root.path, root)] = None
+        elif compile_action(path) and not path.startswith(package):
+            fail("`tree` has \"{}\", which no path can select, as it is outside \"{}\". Take it out, and build it as a cc_library.".format(path, package))
     if not tree:
         fail("`tree` has no source file under \"{}\". Correct `tree` or `strip_prefix`.".format(root))
-    return root, tree
+    return roots.keys(), tree
+
+def _select_small(ctx, tree, sources):
+    # `srcs` is empty until the first update.
+    if sources and not ctx.attr.srcs_vary:
+        for pattern in ctx.attr.small:
+            if not any([path in sources for path in select_paths(tree, [pattern], "small")]):
+                fail("`small` has \"{}\", which is not in `srcs` and so is not compiled. Add it to `srcs`, or take it out of `small`.".format(pattern))
+    return select_paths(tree, ctx.attr.small, "small")
 
 def _tree_library_impl(ctx):
-    root, tree = _read_tree(ctx)
+    roots, tree = _read_tree(ctx)
     sources = select_paths(tree, ctx.attr.srcs, "srcs", ctx.attr.exclude)
+    require_sources(sources, "srcs")
     if ctx.attr.hdrs:
         headers = select_paths(tree, ctx.attr.hdrs, "hdrs").values()
     else:
-        headers = [file for file in tree.values() if file.extension in ("h", "inc")]
-    small = select_paths(tree, ctx.attr.small, "small")
+        headers = [file for file in tree.values() if file.extension in HEADER_SUFFIXES]
+    small = _select_small(ctx, tree, sources)
 
     def folders(names):
-        return [paths.normalize(paths.join(root, name)) for name in names]
+        return [paths.normalize(paths.join(root, name)) for name in names for root in roots]
 
     own = cc_common.create_compilation_context(
         headers = depset(headers),
@@ -77,11 +97,12 @@ def _tree_library_impl(ctx):
         struct(name = name, file = select_paths(tree, [path], "license_files")[path])
         for name, path in ctx.attr.license_files.items()
     ]
+    compilers = {action: compiler_command(ctx, private.compilation_context, flags, action) for action in COMPILE_ACTIONS}
     return [
         CcInfo(compilation_context = public.compilation_context, linking_context = linking),
         DefaultInfo(files = depset(objects.objects or objects.pic_objects)),
         OwnLicensesInfo(texts = licenses),
-        TreeLibraryInfo(compiler = compiler_command(ctx, private.compilation_context, flags), selected = sources.keys(), tree = tree),
+        TreeLibraryInfo(compilers = compilers, selected = sources.keys(), tree = tree),
     ]
 
 tree_library = rule(
@@ -99,6 +120,7 @@ tree_library = rule(
         "private_includes": attr.string_list(),
         "small": attr.string_list(),
         "srcs": attr.string_list(),
+        "srcs_vary": attr.bool(doc = "Whether `srcs` is a select(), so that `small` may name the files of another branch."),
         "strip_prefix": attr.string(),
         "tree": attr.label(mandatory = True),
     },

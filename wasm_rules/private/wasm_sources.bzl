@@ -3,6 +3,7 @@
 load("//wasm_rules/private/toolchain:toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":go_runner.bzl", "go_runner", "runfile", "runner_attr")
 load(":helper.bzl", "HELPER_ATTR", "label_text", "run_helper")
+load(":languages.bzl", "compile_action", "require_sources")
 load(":macros.bzl", "inner_attrs")
 load(":patterns.bzl", "select_paths")
 load(":transitions.bzl", "CODE_ATTRS", "to_wasm")
@@ -15,23 +16,25 @@ def _symbols_impl(ctx):
     info = selection[TreeLibraryInfo]
     nm = ctx.toolchains[TOOLCHAIN_TYPE].nm
     candidates = select_paths(info.tree, ctx.attr.library, "library") | {path: info.tree[path] for path in info.selected}
+    require_sources(candidates, "library")
     outputs = []
     for path, source in sorted(candidates.items()):
         output = ctx.actions.declare_file("{}.d/{}.json".format(ctx.label.name, path))
         bitcode = output.path + ".bc"
+        compiler = info.compilers[compile_action(path)]
         run_helper(
             ctx,
             "symbols",
             {
                 "path": path,
                 # Unoptimized, so that the selection links in a debug build too.
-                "compile": info.compiler.arguments + ["-O0", "-UNDEBUG", "-w", "-c", source.path, "-o", bitcode],
+                "compile": compiler.arguments + ["-O0", "-UNDEBUG", "-w", "-c", source.path, "-o", bitcode],
                 "object": bitcode,
                 "nm": nm.executable.path,
                 "output": output.path,
             },
             mnemonic = "WasmSymbols",
-            inputs = [source, nm.files] + info.compiler.inputs,
+            inputs = [source, nm.files] + compiler.inputs,
             outputs = [output],
             execution_requirements = nm.requirements,
             toolchain = TOOLCHAIN_TYPE,
@@ -52,6 +55,7 @@ _symbols = rule(
     implementation = _symbols_impl,
     attrs = CODE_ATTRS | HELPER_ATTR | {
         "library": attr.string_list(),
+        "libs": attr.label_list(cfg = to_wasm, doc = "For the transition, as a module's: libs:cxx brings the C++ headers."),
         "roots": attr.string_list(allow_empty = False),
         "selection": attr.label(cfg = to_wasm),
     },
@@ -92,10 +96,11 @@ def wasm_sources(
       name: the target's name.
       tree: a `filegroup` of upstream's files: `@REPO//:tree` of `upstream_tree`, or your own.
       roots: the functions and variables that your code uses.
-      srcs: the files to compile, by path in the tree.
+      srcs: the files to compile, by path in the tree: C (`.c`), C++ (`.cc`, `.cpp`, `.cxx`, `.c++`, `.C`)
+        or WebAssembly assembly (`.s`, `.S`, `.asm`). Any other is an error.
       library: patterns for the sources of upstream's own library, from which `srcs` is chosen.
       strip_prefix: the folder, within the package of `tree`, from which all paths start.
-      hdrs: the files that may be included. By default, all `.h` and `.inc`.
+      hdrs: the files that may be included. By default, all `.h`, `.inc`, `.hh`, `.hpp`, `.hxx`, `.inl`, `.ipp` and `.tcc`.
       includes: include folders, for dependents too.
       private_includes: include folders for the selection alone.
       defines: macros, for dependents too.
@@ -126,6 +131,7 @@ def wasm_sources(
         defines = defines,
         local_defines = local_defines,
         copts = copts,
+        srcs_vary = type(srcs) != "list",
         small = small,
         deps = deps,
         implementation_deps = implementation_deps,
@@ -133,6 +139,8 @@ def wasm_sources(
         tags = ["manual"],
         **kwargs
     )
-    _symbols(name = name + ".symbols", selection = name, library = library, roots = roots, **inner)
+    only_c = all([pattern.endswith(".c") for patterns in (srcs, library) if type(patterns) == "list" for pattern in patterns])
+    libs = [] if only_c else [Label("//wasm_rules/libs:cxx")]
+    _symbols(name = name + ".symbols", selection = name, library = library, libs = libs, roots = roots, **inner)
     _wasm_sources_test(name = name + ".check", symbols = name + ".symbols", size = "small", tags = tags)
     _wasm_sources_update(name = name + ".update", symbols = name + ".symbols", **inner)

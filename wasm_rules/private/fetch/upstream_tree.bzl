@@ -52,7 +52,9 @@ def _keep_pinned_files(ctx):
     ctx.delete("unchecked.tmp")
 
 def _delete_build_files(ctx):
-    """Upstream's own BUILD files would hide their folders from the tree."""
+    """Upstream's own files for Bazel would hide folders from the tree."""
+    for name in (".bazelignore", "REPO.bazel"):
+        ctx.delete(name)
     level = [ctx.path(".")]
     for _ in range(100):
         entries = [entry for folder in level for entry in folder.readdir(watch = "no")]

@@ -9,6 +9,7 @@ load(":profile_flags.bzl", "COLD_CUTOFF")
 
 _CXX = [ACTION_NAMES.cpp_compile]
 _COMPILE = [ACTION_NAMES.c_compile, ACTION_NAMES.preprocess_assemble] + _CXX
+_ASSEMBLE = [ACTION_NAMES.assemble]
 
 # The last that applies counts, so a library's choice comes after its module's.
 _LEVELS = {"wasm_size_module": "-Oz", "wasm_fast": "-O3", "wasm_small": "-Os", "wasm_smallest": "-Oz"}
@@ -51,6 +52,7 @@ def _wasm_cc_config_impl(ctx):
             "-D__TIME__=\"redacted\"",
             "-D__TIMESTAMP__=\"redacted\"",
         ]),
+        _flags([flag for flag in ctx.attr.libc_headers[HeadersInfo].flags if flag.startswith("--target=")] + ["-mcpu=mvp", "--no-default-config"], actions = _ASSEMBLE),
         _flags(["-O1", "-g"], having = ["dbg"]),
         _flags(["-DNDEBUG"], lacking = ["dbg"]),
         _flags(["-flto"], lacking = ["dbg", "wasm_no_lto"]),
@@ -59,7 +61,7 @@ def _wasm_cc_config_impl(ctx):
         _flags(["-fprofile-instr-generate", "-mllvm=-enable-name-compression=false", _PROFILE_HEADERS], having = ["wasm_counting"]),
         # Inlined into a hot caller, a cold function would be optimized for speed again.
         _flags(["-fno-inline-functions"], having = ["wasm_cold"], lacking = ["wasm_reference"]),
-    ] + [_flags(["-m" + name], having = [cc_feature(name)]) for name in WASM_FEATURES])
+    ] + [_flags(["-m" + name], actions = _COMPILE + _ASSEMBLE, having = [cc_feature(name)]) for name in WASM_FEATURES])
 
     # Bazel turns this on, and gives the path, where a module has a `profile`. A function that has changed since is compiled as usual.
     profile = feature(name = "fdo_optimize", flag_sets = [_flags([
@@ -71,7 +73,7 @@ def _wasm_cc_config_impl(ctx):
     ], actions = [ACTION_NAMES.c_compile] + _CXX, expand_if_available = "fdo_profile_path")])
 
     switches = ["dbg", "opt", "wasm_cold", "wasm_counting", "wasm_no_lto", "wasm_reference"] + _LEVELS.keys() + [cc_feature(name) for name in WASM_FEATURES]
-    tools = {action: ctx.file.clang for action in _COMPILE + [ACTION_NAMES.assemble]}
+    tools = {action: ctx.file.clang for action in _COMPILE + _ASSEMBLE}
     tools[ACTION_NAMES.cpp_link_static_library] = ctx.file.ar
     tools[ACTION_NAMES.cpp_link_executable] = ctx.file.wasm_ld
 

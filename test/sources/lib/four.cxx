@@ -1,0 +1,1 @@
+extern "C" int in_cxx() { return 4; }

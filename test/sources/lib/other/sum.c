@@ -1,0 +1,1 @@
+int in_namesake(void) { return 64; }

@@ -1,0 +1,3 @@
+#include "two.hpp"
+
+extern "C" int in_cpp() { return kTwo; }
