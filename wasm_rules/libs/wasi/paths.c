@@ -18,14 +18,22 @@ static bool same_folder(int a, int b) {
   return !__wasi_fd_filestat_get(a, &first) && !__wasi_fd_filestat_get(b, &second) && first.ino && first.ino == second.ino && first.dev == second.dev;
 }
 
+static bool has_second_name(int folder) {
+  __wasi_prestat_t unused;
+  for (int fd = 3; !__wasi_fd_prestat_get(fd, &unused); ++fd) {
+    if (fd != folder && same_folder(fd, folder)) return true;
+  }
+  return false;
+}
+
 // The host gives its folders as descriptors from 3 up, each with a name. The longest name that
-// leads the path wins. The working directory is the folder named "." or "/". If the host gives
-// that under its real path too, it is not the root, and an absolute path must not end up in it.
+// leads the path wins. A host that gives only one of "." and "/" means it for both, unless it
+// gives "." under its real path too: that is then not the root, and an absolute path must not end up in it.
 static wasi_path find_in_host_folders(const char* path) {
   const char* const bare = skip_dots_and_slashes(path);
   wasi_path found = {.folder = -1, .name = bare};
   __wasi_prestat_t folder;
-  int nameless = -1, absolute = -1;
+  int stand_in = -1;
   for (int fd = 3; !__wasi_fd_prestat_get(fd, &folder); ++fd) {
     const size_t size = folder.u.dir.pr_name_len;
     if (size > PATH_MAX) continue;
@@ -35,12 +43,11 @@ static wasi_path find_in_host_folders(const char* path) {
     const char* const prefix = skip_dots_and_slashes(name);
     size_t length = strlen(prefix);
     while (length && prefix[length - 1] == '/') --length;
-    if (!length) nameless = fd;
-    if (length && *name == '/') absolute = fd;
-    const bool leads = !length || ((*name == '/') == (*path == '/') && !strncmp(bare, prefix, length) && (!bare[length] || bare[length] == '/'));
+    if (!length) stand_in = fd;
+    const bool leads = (*name == '/') == (*path == '/') && (!length || (!strncmp(bare, prefix, length) && (!bare[length] || bare[length] == '/')));
     if (leads && bare + length >= found.name) found = (wasi_path){.folder = fd, .name = bare + length};
   }
-  if (*path == '/' && found.folder == nameless && absolute >= 0 && same_folder(nameless, absolute)) found.folder = -1;
+  if (found.folder < 0 && !(*path == '/' && has_second_name(stand_in))) found.folder = stand_in;
   found.name = skip_dots_and_slashes(found.name);
   if (!*found.name) found.name = ".";
   return found;
