@@ -2,20 +2,19 @@
 package native
 
 import (
-	"bytes"
 	"debug/elf"
-	"encoding/binary"
 	"errors"
-	"math"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"rules_wasm_c/test/fixture"
+	"rules_wasm_c/test/vectors"
 )
 
 func program(name string, arguments ...string) *exec.Cmd {
@@ -54,7 +53,10 @@ func TestCommandLines(t *testing.T) {
 		want        outcome
 	}{
 		{"shout-native", "hi", outcome{0, "HI!", ""}},
-		{"shout-native|-u|marks=-7|-u|loudness=9.5", "a", outcome{0, "A!!", ""}},
+		{"shout-native|-u|marks=-1|-u|loudness=1.5", "a", outcome{0, "A!!", ""}},
+		{"shout-native|-u|marks=4", "a", outcome{2, "", "marks is out of range: it is an i64 from -1 to 3"}},
+		{"shout-native|-u|loudness=nan", "a", outcome{2, "", "loudness is out of range: it is an f32 from 0 to 1.5"}},
+		{"awkward-native|-u|class=2", "", outcome{2, "", "class is out of range: it is an i32 from 0 to 1"}},
 		{"shout-native|-u|marks=0x2", "", outcome{0, "!!", ""}},
 		{"shout-native", "r2", outcome{1, "", "shout-native: rejected as digit at byte 1: digits cannot be shouted"}},
 		{"shout-native", strings.Repeat("a", 17), outcome{1, "", "is 17 bytes, but the component takes at most 16"}},
@@ -130,6 +132,23 @@ func TestAWASICommand(t *testing.T) {
 	}
 }
 
+func TestEntropyClocksAndSleepAreReal(t *testing.T) {
+	ask := func(name string) uint64 {
+		number, _, _ := strings.Cut(run(t, program("calls_program", name), "").stdout, " ")
+		return fixture.Must(strconv.ParseUint(number, 10, 64))
+	}
+	if first, second := ask("entropy"), ask("entropy"); first == second {
+		t.Errorf("two processes got the key %x", first)
+	}
+	start := time.Now()
+	if now := time.Unix(0, int64(ask("time"))); now.Sub(start).Abs() > time.Minute {
+		t.Errorf("the time is %v; want %v", now, start)
+	}
+	if slept := time.Duration(ask("sleep")); slept < 50*time.Millisecond || slept > time.Since(start) {
+		t.Errorf("a sleep of 50 ms took %v by its own clock, and %v by ours", slept, time.Since(start))
+	}
+}
+
 func TestASmallModuleGivesASmallProgramThatNeedsOnlyLibc(t *testing.T) {
 	for _, name := range []string{"seven_program", "numbers_program", "shout-native"} {
 		size := fixture.Must(os.Stat(fixture.Path(name))).Size()
@@ -143,44 +162,8 @@ func TestASmallModuleGivesASmallProgramThatNeedsOnlyLibc(t *testing.T) {
 	}
 }
 
-// edgyVector has lanes of one width, most of them at the edge of some range.
-func edgyVector(random *rand.Rand, kind int) (vector []byte) {
-	floats := []float64{0, 0.5, 1.5, 2.5, 0.49999997, 1 << 23, 1<<31 - 1, 1 << 31, 1<<31 + 256, 1<<32 - 1, 1 << 32, 1 << 52, 1 << 63, 1e-40, 1e-310, 1e39,
-		math.Inf(1), math.NaN(), random.Float64() * 1000}
-	for len(vector) < 16 {
-		float := math.Copysign(floats[random.IntN(len(floats))], random.Float64()-0.5)
-		switch kind {
-		case 4:
-			vector = binary.LittleEndian.AppendUint32(vector, math.Float32bits(float32(float)))
-		case 5:
-			vector = binary.LittleEndian.AppendUint64(vector, math.Float64bits(float))
-		default:
-			top := uint64(1) << (8<<kind - 1)
-			edges := []uint64{0, 1, top - 1, top, top + 1, math.MaxUint64, random.Uint64N(40), random.Uint64()}
-			vector = append(vector, binary.LittleEndian.AppendUint64(nil, edges[random.IntN(len(edges))])[:1<<kind]...)
-		}
-	}
-	return vector
-}
-
 func TestInstructionsGiveWazerosResults(t *testing.T) {
-	const pairs = 900
-	random := rand.New(rand.NewPCG(1, 2))
-	var input []byte
-	for i := range 2 * pairs {
-		input = append(input, edgyVector(random, i/2%6)...)
-	}
-	want := bytes.Split(fixture.New(t, "instructions").Output(input, nil), []byte("\n"))
-	got := strings.Split(run(t, program("instructions-native"), string(input)).stdout, "\n")
-	if len(got) != len(want) || len(want) < 200*pairs {
-		t.Fatalf("got %d lines; want %d", len(got), len(want))
-	}
-	reported := map[string]bool{}
-	for i, line := range got {
-		if name, _, _ := strings.Cut(line, " "); line != string(want[i]) && !reported[name] {
-			reported[name] = true
-			operands := input[i/(len(want)/pairs)*32:]
-			t.Errorf("of %x and %x:\n got %s\nwant %s", operands[:16], operands[16:32], line, want[i])
-		}
-	}
+	input := vectors.Input()
+	want := fixture.New(t, "instructions").Output(input, nil)
+	vectors.Compare(t, run(t, program("instructions-native"), string(input)).stdout, string(want), 200)
 }

@@ -39,6 +39,25 @@ wasm_native_status wasm_native_check_size(const wasm_native_component* component
   return WASM_NATIVE_INPUT_TOO_LONG;
 }
 
+// A NaN is in no range.
+static bool in_range(const wasm_native_uniform* uniform, wasm_native_value value) {
+#define WITHIN(member) (value.member >= uniform->min.member && value.member <= uniform->max.member)
+  return uniform->type == 'i' ? WITHIN(i32) : uniform->type == 'I' ? WITHIN(i64) : uniform->type == 'f' ? WITHIN(f32) : WITHIN(f64);
+}
+
+wasm_native_status wasm_native_check_uniforms(const wasm_native_component* component, const wasm_native_value* uniforms, wasm_native_error* error) {
+  for (uint32_t i = 0; i < component->uniform_count; ++i) {
+    const wasm_native_uniform* const uniform = &component->uniforms[i];
+    if (in_range(uniform, uniforms[i])) continue;
+    if (error) {
+      *error = (wasm_native_error){0};
+      snprintf(error->message, sizeof error->message, "%s is out of range: it is an %s", uniform->key, uniform->help);
+    }
+    return WASM_NATIVE_OUT_OF_RANGE;
+  }
+  return WASM_NATIVE_OK;
+}
+
 wasm_native_status wasm_native_input(const wasm_native_component* component, wasm_native_instance* instance, uint8_t** region) {
   wasm_native_value address = {0};
   const wasm_native_status status = component->input_ptr ? wasm_native_call(instance, component->input_ptr, &address) : WASM_NATIVE_OK;
@@ -51,6 +70,7 @@ wasm_native_status wasm_native_render_view(const wasm_native_component* componen
                                            const wasm_native_value* uniforms, wasm_native_view* output, wasm_native_error* error) {
   *output = (wasm_native_view){0};
   wasm_native_status status = wasm_native_check_size(component, size, error);
+  if (!status) status = wasm_native_check_uniforms(component, uniforms, error);
   if (status) return status;
   if (component->input_utf8 && !wasm_native_is_utf8(input, size)) return report(WASM_NATIVE_INPUT_NOT_UTF8, error);
 
@@ -62,6 +82,9 @@ wasm_native_status wasm_native_render_view(const wasm_native_component* componen
   }
   if (status) return report(status, error);
   if (size && input != region) memmove(region, input, size);
+  // A component that reads past its input must not find an earlier one there.
+  if (instance->input_size > size) memset(region + size, 0, instance->input_size - size);
+  instance->input_size = (uint32_t)size;
 
   wasm_native_value result = {.i32 = (uint32_t)size};
   status = wasm_native_call(instance, component->render, &result);

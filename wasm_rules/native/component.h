@@ -7,7 +7,7 @@
 typedef struct {
   const char *key, *help;
   char type;  // As for wasm_native_parse.
-  wasm_native_value initial;
+  wasm_native_value initial, min, max;
   wasm_native_thunk* set;
 } wasm_native_uniform;
 
@@ -29,6 +29,7 @@ typedef struct {
 // In each of these, `uniforms` has a value for each uniform, and `error` may be NULL.
 
 wasm_native_status wasm_native_check_size(const wasm_native_component* component, uint64_t size, wasm_native_error* error);
+wasm_native_status wasm_native_check_uniforms(const wasm_native_component* component, const wasm_native_value* uniforms, wasm_native_error* error);
 
 // Finds the input region. Input that is written there is not copied again.
 wasm_native_status wasm_native_input(const wasm_native_component* component, wasm_native_instance* instance, uint8_t** region);

@@ -38,6 +38,8 @@ typedef struct wasm_native_instance {
   void* state;
   uint8_t *mapping, *memory, *end;
   uint64_t memory_size;
+  uint32_t input_size;  // Of a component's last render.
+  int32_t thrown;       // The code of the last call that gave WASM_NATIVE_THROWN.
   wasm_native_status failure;
   _Atomic bool busy;
   max_align_t imports[];  // A copy of the host's.

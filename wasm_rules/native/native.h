@@ -30,9 +30,13 @@ typedef enum {
   WASM_NATIVE_TRAP_STOPPED,
   WASM_NATIVE_TRAP_BROKEN_CONTRACT,
   WASM_NATIVE_TRAP_EARLIER,
+
+  // After these too, it can go on.
+  WASM_NATIVE_THROWN,
+  WASM_NATIVE_OUT_OF_RANGE,
 } wasm_native_status;
 
-static inline bool wasm_native_is_trap(wasm_native_status status) { return status >= WASM_NATIVE_TRAP_OUT_OF_BOUNDS; }
+static inline bool wasm_native_is_trap(wasm_native_status status) { return status >= WASM_NATIVE_TRAP_OUT_OF_BOUNDS && status <= WASM_NATIVE_TRAP_EARLIER; }
 
 // Says what a status means, in a static string.
 const char* wasm_native_describe(wasm_native_status status);

@@ -17,6 +17,8 @@ const char* wasm_native_describe(wasm_native_status status) {
     case WASM_NATIVE_TRAP_STOPPED: return "trap: an import stopped the instance";
     case WASM_NATIVE_TRAP_BROKEN_CONTRACT: return "trap: the component's result breaks the contract";
     case WASM_NATIVE_TRAP_EARLIER: return "the instance has trapped before; make a new one";
+    case WASM_NATIVE_THROWN: return "a wasm_throw reached the host";
+    case WASM_NATIVE_OUT_OF_RANGE: return "an option is out of range";
   }
   return "unknown status";
 }

@@ -1,8 +1,10 @@
 // In C++, which the headers must suit too.
 
+#include <cmath>
 #include <string>
 
 #include "test/native/awkward_library.h"
+#include "test/native/overread_library.h"
 #include "test/native/shout.h"
 #include "test/native/src/check.h"
 
@@ -23,8 +25,8 @@ void OneCall() {
   CHECK(Shout("hé", nullptr, WASM_NATIVE_OK, nullptr) == "Hé!");
   shout_options options = shout_default_options();
   CHECK(Shout("a", &options, WASM_NATIVE_OK, &error) == "A!");
-  options.marks = -7;
-  options.loudness = 9.5f;
+  options.marks = -1;
+  options.loudness = 1.5f;
   CHECK(Shout("a", &options, WASM_NATIVE_OK, &error) == "A!!");
   options.loudness = 0.5f;
   CHECK(Shout("", &options, WASM_NATIVE_OK, &error).empty());
@@ -39,6 +41,31 @@ void OneCall() {
     Shout(bad, nullptr, WASM_NATIVE_INPUT_NOT_UTF8, &error);
   }
   for (const char* good : {"\xe0\xa0\x80", "\xed\x9f\xbf", "\xf4\x8f\xbf\xbf"}) Shout(good, nullptr, WASM_NATIVE_OK, &error);
+}
+
+void AnOptionOutOfRangeIsRefused() {
+  wasm_native_error error;
+  for (const int64_t marks : {INT64_C(-2), INT64_C(4), INT64_C(1) << 32}) {
+    shout_options options = shout_default_options();
+    options.marks = marks;
+    CHECK(Shout("a", &options, WASM_NATIVE_OUT_OF_RANGE, &error) == "marks is out of range: it is an i64 from -1 to 3; by default 1");
+  }
+  for (const float loudness : {-0.1f, 1.6f, NAN}) {
+    shout_options options = shout_default_options();
+    options.loudness = loudness;
+    Shout("a", &options, WASM_NATIVE_OUT_OF_RANGE, &error);
+  }
+  CHECK(!wasm_native_is_trap(WASM_NATIVE_OUT_OF_RANGE));
+}
+
+void AnEarlierInputIsGone() {
+  overread_instance* instance;
+  wasm_native_view view;
+  CHECK(!overread_new(&instance) && !overread_render_view(instance, "password", 8, nullptr, &view, nullptr));
+  CHECK(!overread_render_view(instance, "hi", 2, nullptr, &view, nullptr));
+  CHECK(std::string(view.data, view.data + view.size) == "hi" + std::string(6, 0));
+  CHECK(overread_render_view(instance, "too long!", 9, nullptr, &view, nullptr) && !view.data && !view.size);
+  overread_free(instance);
 }
 
 void AnInstanceOutlivesARejection() {
@@ -64,6 +91,8 @@ void TextStaysTextAndATrapIsAnError() {
 
 int main() {
   OneCall();
+  AnOptionOutOfRangeIsRefused();
+  AnEarlierInputIsGone();
   AnInstanceOutlivesARejection();
   TextStaysTextAndATrapIsAnError();
 }

@@ -83,6 +83,8 @@ static uint32_t count_down(probe_instance* instance, uint32_t value) {
 
 static uint32_t stop(probe_instance* instance, uint32_t value) { return probe_stop(instance), value; }
 
+static uint32_t throw_uncaught(probe_instance* instance, uint32_t value) { return probe_throw(instance, 7), value; }
+
 static uint32_t twin_visit(twin_instance* instance, uint32_t value) { return (void)instance, value * 3; }
 static double twin_scale(twin_instance* instance, float a, int64_t b) { return (void)instance, a + (float)b; }
 
@@ -115,6 +117,7 @@ static void calls_from_imports(void) {
   returns(call_from_another_thread, 1, 2);
   TRAPS(WASM_NATIVE_TRAP_STACK_EXHAUSTED, count_down, call_host, UINT32_MAX, NULL);
   TRAPS(WASM_NATIVE_TRAP_STOPPED, stop, call_host, 0, NULL);
+  TRAPS(WASM_NATIVE_TRAP_STOPPED, throw_uncaught, call_host, 0, NULL);
 }
 
 static void* work(void* unused) {

@@ -31,7 +31,11 @@ func anonymize(module *model.Module, b *bindings) ([]byte, error) {
 		index := slices.IndexFunc(parsed.Types, func(s wasmbin.Signature) bool { return s.String() == function.Signature.String() })
 		imports = append(imports, slices.Concat(sized(b.Unique), field(function), described(wasmbin.KindFunction, uint32(index))))
 	}
-	for _, entry := range slices.Concat(b.Functions, b.Addresses) {
+	exported := slices.Concat(b.Functions, b.Addresses)
+	if b.Unwinding != nil {
+		exported = append(exported, b.Unwinding.Thrown, b.Unwinding.Stack)
+	}
+	for _, entry := range exported {
 		export, ok := parsed.Export(entry.Name)
 		if !ok {
 			return nil, fmt.Errorf("%s does not export %s", module.Label, entry.Name)

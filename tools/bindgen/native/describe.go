@@ -39,8 +39,19 @@ type item struct {
 type uniform struct {
 	policy.Uniform
 	valueType
-	Field, Literal, Help string
+	Field, Help string
 }
+
+// Value spells a number of the uniform's type as a wasm_native_value.
+func (u uniform) Value(number string) string {
+	if u.Type[0] == 'f' && !strings.ContainsAny(number, ".e") {
+		number += ".0"
+	}
+	return fmt.Sprintf("{.%s = (%s)%s}", u.Member, u.C, number)
+}
+
+// unwinding is the globals of a module in which a throw may reach the host.
+type unwinding struct{ Thrown, Stack item }
 
 type rejection struct {
 	policy.Mode
@@ -54,6 +65,7 @@ type bindings struct {
 	Unique                        string // names the module to wasm2c
 	MaxMemory                     uint64
 	Functions, Addresses, Imports []item
+	Unwinding                     *unwinding
 	Component                     *policy.Component
 	Uniforms                      []uniform
 	Rejections                    []rejection
@@ -100,6 +112,9 @@ func describe(request *Request, module *model.Module) (*bindings, error) {
 		if export, _ := parsed.Export(name); export.Kind == wasmbin.KindGlobal {
 			b.Addresses = append(b.Addresses, item{Name: name, Symbol: b.symbol("g", i)})
 		}
+	}
+	if _, ok := parsed.Export(wasmbin.ThrownExport); ok {
+		b.Unwinding = &unwinding{item{Name: wasmbin.ThrownExport, Symbol: b.symbol("u", 0)}, item{Name: wasmbin.StackExport, Symbol: b.symbol("u", 1)}}
 	}
 	// Not module.Needs: in a library, WASI's functions are imports like any other.
 	for _, entry := range parsed.Imports {
@@ -160,12 +175,8 @@ func (b *bindings) describeComponent() {
 	}
 	for i, field := range fields(keys) {
 		declared := b.Component.Uniforms[i]
-		literal := declared.Default
-		if declared.Type[0] == 'f' && !strings.ContainsAny(literal, ".e") {
-			literal += ".0"
-		}
 		help := fmt.Sprintf("%s from %s to %s; by default %s", declared.Type, declared.Min, declared.Max, declared.Default)
-		b.Uniforms = append(b.Uniforms, uniform{declared, valueTypes[declared.Type], field, literal, help})
+		b.Uniforms = append(b.Uniforms, uniform{declared, valueTypes[declared.Type], field, help})
 	}
 	for _, mode := range b.Component.Rejections {
 		b.Rejections = append(b.Rejections, rejection{mode, b.Upper() + "_REJECT_" + strings.ToUpper(mode.Name)})

@@ -46,6 +46,8 @@ int wasm_native_component_main(const wasm_native_component* component, int argc,
     if (strcmp(argv[i], "-u")) wasm_native_fail(kExitUsage, "unknown argument \"%s\". The input is standard input; see --help", argv[i]);
     set_uniform(component, ++i < argc ? argv[i] : "", uniforms);
   }
+  wasm_native_error error;
+  if (wasm_native_check_uniforms(component, uniforms, &error)) wasm_native_fail(kExitUsage, "%s", error.message);
   if (!component->output_utf8 && isatty(STDOUT_FILENO)) wasm_native_fail(kExitUsage, "the output is binary; send it to a file or a pipe");
 
   wasm_native_instance* instance;
@@ -55,7 +57,6 @@ int wasm_native_component_main(const wasm_native_component* component, int argc,
   const size_t size = component->input_ptr ? read_input(input, component->input_capacity) : 0;
 
   wasm_native_view output;
-  wasm_native_error error;
   wasm_native_require(wasm_native_render_view(component, instance, input, size, uniforms, &output, &error), &error);
   fwrite(output.data, 1, output.size, stdout);
   return wasm_native_finish();

@@ -11,28 +11,25 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-// As with `bazel run`, the working directory comes under two names.
-enum { kRelativeFolder = 3, kAbsoluteFolder = 4, kMostOpen = 1024 };
+enum { kFirstFolder = 3 };
 enum { kAppend = 1, kNonblocking = 4, kSynchronous = 2 | 8 | 16 };
 
 // Each is the process's descriptor plus one, so that 0 is a free place.
 static int table[kMostOpen] = {1, 2, 3};
 
-static void open_folders(void) {
-  static bool opened;
-  if (opened) return;
-  opened = true;
-  for (int fd = kRelativeFolder; fd <= kAbsoluteFolder; ++fd) table[fd] = open(".", O_PATH | O_DIRECTORY) + 1;
-}
+// The folders' numbers are never given to another file.
+static uint32_t folders_end = kFirstFolder;
 
-int host_descriptor(uint32_t fd) {
-  if (fd >= kRelativeFolder) open_folders();
-  return fd < kMostOpen ? table[fd] - 1 : -1;
+int host_descriptor(uint32_t fd) { return fd < kMostOpen ? table[fd] - 1 : -1; }
+
+uint32_t adopt_folder(int host) {
+  table[folders_end] = host + 1;
+  return folders_end++;
 }
 
 uint32_t adopt_descriptor(wasm_native_instance* self, int host, uint32_t result) {
   for (uint32_t fd = 0; fd < kMostOpen; ++fd) {
-    if (table[fd] || fd == kRelativeFolder || fd == kAbsoluteFolder) continue;
+    if (table[fd] || (fd >= kFirstFolder && fd < folders_end)) continue;
     table[fd] = host + 1;
     GUEST_STORE(self, result, uint32_t, fd);
     return 0;
@@ -46,29 +43,6 @@ uint32_t wasi_fd_close(wasm_native_instance* self, uint32_t fd) {
   const int host = host_descriptor(fd);
   if (host >= 0) table[fd] = 0;
   return guest_outcome(close(host));
-}
-
-static const char* folder_name(uint32_t fd) {
-  static char absolute[PATH_MAX];
-  if (host_descriptor(fd) < 0) return NULL;
-  return fd == kRelativeFolder ? "." : fd == kAbsoluteFolder ? getcwd(absolute, sizeof absolute) : NULL;
-}
-
-uint32_t wasi_fd_prestat_get(wasm_native_instance* self, uint32_t fd, uint32_t result) {
-  typedef struct {
-    uint32_t kind, name_length;
-  } prestat;
-  const char* const name = folder_name(fd);
-  if (!name) return guest_error(EBADF);
-  GUEST_STORE(self, result, prestat, .name_length = (uint32_t)strlen(name));
-  return 0;
-}
-
-uint32_t wasi_fd_prestat_dir_name(wasm_native_instance* self, uint32_t fd, uint32_t buffer, uint32_t size) {
-  const char* const name = folder_name(fd);
-  if (!name || size < strlen(name)) return guest_error(name ? ENAMETOOLONG : EBADF);
-  memcpy(guest_bytes(self, buffer, size), name, strlen(name));
-  return 0;
 }
 
 static uint8_t file_type(unsigned host_type) {
@@ -102,19 +76,18 @@ uint32_t wasi_fd_fdstat_set_flags(wasm_native_instance* self, uint32_t fd, uint3
   return guest_outcome(fcntl(host_descriptor(fd), F_SETFL, host_flags(flags)));
 }
 
-uint32_t store_status(wasm_native_instance* self, const struct stat* status, uint32_t result) {
+uint32_t store_status(wasm_native_instance* self, int host, uint32_t result) {
   typedef struct {
     uint64_t device, inode, type, links, size, accessed, modified, changed;
   } filestat;
-  GUEST_STORE(self, result, filestat, status->st_dev, status->st_ino, file_type(IFTODT(status->st_mode)), status->st_nlink, (uint64_t)status->st_size,
-              guest_time(status->st_atim), guest_time(status->st_mtim), guest_time(status->st_ctim));
+  struct stat status;
+  if (fstat(host, &status)) return guest_error(errno);
+  GUEST_STORE(self, result, filestat, status.st_dev, status.st_ino, file_type(IFTODT(status.st_mode)), status.st_nlink, (uint64_t)status.st_size,
+              guest_time(status.st_atim), guest_time(status.st_mtim), guest_time(status.st_ctim));
   return 0;
 }
 
-uint32_t wasi_fd_filestat_get(wasm_native_instance* self, uint32_t fd, uint32_t result) {
-  struct stat status;
-  return fstat(host_descriptor(fd), &status) ? guest_error(errno) : store_status(self, &status, result);
-}
+uint32_t wasi_fd_filestat_get(wasm_native_instance* self, uint32_t fd, uint32_t result) { return store_status(self, host_descriptor(fd), result); }
 
 uint32_t wasi_fd_filestat_set_size(wasm_native_instance* self, uint32_t fd, int64_t size) {
   (void)self;

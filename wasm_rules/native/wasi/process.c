@@ -6,11 +6,15 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "wasm_rules/native/wasi/folders.h"
 #include "wasm_rules/native/wasi/guest.h"
 
 static char** arguments;
 
-void wasm_native_set_arguments(char** argv) { arguments = argv; }
+void wasm_native_start_wasi(char** argv) {
+  arguments = argv;
+  open_folders();
+}
 
 static uint32_t measure_strings(wasm_native_instance* self, char** strings, uint32_t count_result, uint32_t size_result) {
   uint32_t count = 0, size = 0;

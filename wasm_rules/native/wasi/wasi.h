@@ -5,8 +5,8 @@
 
 #include "wasm_rules/native/instance.h"
 
-// Gives the program its arguments.
-void wasm_native_set_arguments(char** argv);
+// Gives the program its arguments and folders.
+void wasm_native_start_wasi(char** argv);
 
 // Each but proc_exit returns a WASI error number.
 uint32_t wasi_args_get(wasm_native_instance* self, uint32_t pointers, uint32_t text);
