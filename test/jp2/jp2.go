@@ -112,12 +112,16 @@ func Decode(file []byte, reduce int) *Image {
 	return m
 }
 
-// Box makes a JP2 box of big-endian fields.
-func Box(kind string, fields ...any) []byte {
-	var content []byte
+func bigEndian(fields ...any) (content []byte) {
 	for _, field := range fields {
 		content = fixture.Must(binary.Append(content, binary.BigEndian, field))
 	}
+	return content
+}
+
+// Box makes a JP2 box of big-endian fields.
+func Box(kind string, fields ...any) []byte {
+	content := bigEndian(fields...)
 	return slices.Concat(binary.BigEndian.AppendUint32(nil, uint32(8+len(content))), []byte(kind), content)
 }
 
@@ -128,7 +132,12 @@ func Colour(space uint32) []byte { return Box("colr", []byte{1, 0, 0}, space) }
 func (m *Image) File(c Coding, boxes ...[]byte) []byte {
 	first := m.Planes[0]
 	header := Box("ihdr", m.Y1-m.Y0, m.X1-m.X0, uint16(len(m.Planes)), []byte{byte(first.Precision - 1 | first.Signed<<7), 7, 0, 0})
+	return Wrap(m.Encode(c), header, slices.Concat(boxes...))
+}
+
+// Wrap returns a JP2 file whose header has only these boxes.
+func Wrap(codestream []byte, boxes ...[]byte) []byte {
 	return slices.Concat(
 		Box("jP  ", []byte("\r\n\x87\n")), Box("ftyp", []byte("jp2 \x00\x00\x00\x00jp2 ")),
-		Box("jp2h", header, slices.Concat(boxes...)), Box("jp2c", m.Encode(c)))
+		Box("jp2h", slices.Concat(boxes...)), Box("jp2c", codestream))
 }
