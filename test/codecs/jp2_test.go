@@ -1,8 +1,11 @@
 package codecs
 
 import (
+	"bytes"
 	"fmt"
+	"image"
 	"image/color"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -59,6 +62,49 @@ func TestJP2Reduce(t *testing.T) {
 		for _, reduce := range []int{0, 1, 2, 3, 4, 99} {
 			got := decode(t, decoder, file, qip.Uniforms{"reduce": fmt.Sprint(reduce)})
 			samePicture(t, got, jp2.Decode(file, min(reduce, 3)).Picture(), min(ratio, 1), ratio, reduce)
+		}
+	}
+}
+
+// A sample that no tile covers would be 0, and not gray.
+func TestReducedJP2HasNoEdgeThatTheImageLacks(t *testing.T) {
+	pair, r := newTwins(t, jp2Decoder), rand.New(rand.NewPCG(1, 1))
+	for range 400 {
+		blank := jp2.Blank{
+			X0: r.Uint32N(20), Y0: r.Uint32N(20), Width: 1 + r.Uint32N(jp2Choice[uint32](r, 9, 60)), Height: 1 + r.Uint32N(jp2Choice[uint32](r, 9, 60)),
+			Components: 3, DX: jp2Choice[byte](r, 1, 1, 2, 3), DY: jp2Choice[byte](r, 1, 2), Style: jp2.Style{Levels: 4, Order: r.IntN(5)}, Packets: 15,
+		}
+		if r.IntN(3) > 0 {
+			blank.TileX0, blank.TileY0 = r.Uint32N(blank.X0+1), r.Uint32N(blank.Y0+1)
+			blank.TileWidth, blank.TileHeight = blank.X0-blank.TileX0+1+r.Uint32N(20), blank.Y0-blank.TileY0+1+r.Uint32N(20)
+		}
+		var want *image.NRGBA
+		for reduce := range 6 {
+			side := func(start, size uint32) int { return int(start+size-1)>>reduce - (int(start)-1)>>reduce }
+			// It stops at the last resolution, and where the image would vanish.
+			if width, height := side(blank.X0, blank.Width), side(blank.Y0, blank.Height); reduce <= blank.Levels && width*height > 0 {
+				want = pictures.Paint(width, height, func(int, int) color.NRGBA { return color.NRGBA{128, 128, 128, 255} })
+			}
+			for _, decoder := range []fixture.Component{pair.tuned, pair.reference} {
+				samePicture(t, decode(t, decoder, blank.Codestream(), qip.Uniforms{"reduce": fmt.Sprint(reduce)}), want, 0, blank, reduce)
+			}
+		}
+	}
+}
+
+func TestJP2MayHaveMorePartsThanItsIndexLists(t *testing.T) {
+	pair, scene := newTwins(t, jp2Decoder), pictures.Scene(45, 27)
+	header, rest, _ := bytes.Cut(jp2.Of(scene, 0, 1, 2).Encode(jp2.Coding{Levels: 2}), []byte{0xff, 0x90})
+	data := rest[12 : len(rest)-2]
+	for _, count := range []int{2, 3, 10, 40, 255} {
+		var parts [][]byte
+		for i := range count {
+			parts = append(parts, jp2.TilePart(0, i, nil, data[i*len(data)/count:(i+1)*len(data)/count]))
+		}
+		index := jp2.Segment(jp2.TLM, []byte{0, 0x50, 0}, uint32(len(parts[0])))
+		file := slices.Concat(header, index, slices.Concat(parts...), jp2.End)
+		for _, decoder := range []fixture.Component{pair.tuned, pair.reference} {
+			samePicture(t, decode(t, decoder, file, nil), scene, 0, count)
 		}
 	}
 }

@@ -56,6 +56,8 @@ static void decode(void* argument) {
   opj_codec_t* const codec = opj_create_decompress(d->survey.has_boxes ? OPJ_CODEC_JP2 : OPJ_CODEC_J2K);
   opj_image_t* image = NULL;
   if (!opj_setup_decoder(codec, &parameters) || !opj_read_header(stream, codec, &image)) wasm_throw(IMAGE_MALFORMED);
+  // opj_read_header halves the size and not the two edges, which can leave a row and a column too many.
+  if (!opj_set_decode_area(codec, image, 0, 0, 0, 0)) wasm_throw(IMAGE_MALFORMED);
   const opj_image_t* const decoded = opj_rows_decode(codec, stream, image);
   if (!decoded) wasm_throw(IMAGE_MALFORMED);
   jp2_write_picture(decoded, d->survey.profile, d->red_first, d->job, d->limits);

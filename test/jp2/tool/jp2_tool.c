@@ -107,7 +107,8 @@ static void decode(char** arguments) {
   parameters.cp_reduce = (OPJ_UINT32)atoi(arguments[2]);
   opj_image_t* image;
   opj_set_error_handler(codec, print, NULL);
-  REQUIRE(opj_setup_decoder(codec, &parameters) && opj_read_header(stream, codec, &image) && opj_decode(codec, stream, image));
+  REQUIRE(opj_setup_decoder(codec, &parameters) && opj_read_header(stream, codec, &image));
+  REQUIRE(opj_set_decode_area(codec, image, 0, 0, 0, 0) && opj_decode(codec, stream, image));
   write_planes(image, arguments[1]);
 }
 
