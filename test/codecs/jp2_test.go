@@ -109,6 +109,18 @@ func TestJP2MayHaveMorePartsThanItsIndexLists(t *testing.T) {
 	}
 }
 
+func TestReportedJP2Files(t *testing.T) {
+	read := func(name string) []byte { return fixture.Must(os.ReadFile(fixture.PublicFile(t, "reported/"+name))) }
+	pair := newTwins(t, jp2Decoder)
+	for _, decoder := range []fixture.Component{pair.tuned, pair.reference} {
+		decoder.Rejects("unsupported", read("jp2-1000-layers.j2k"), nil)
+		samePicture(t, decode(t, decoder, read("jp2-tlm-extra-parts.j2c"), nil), pictures.Scene(45, 27), 0)
+		gray := decode(t, decoder, read("jp2-reduce-offset.j2k"), nil).NRGBAAt(0, 0)
+		want := pictures.Paint(4, 4, func(int, int) color.NRGBA { return gray })
+		samePicture(t, decode(t, decoder, read("jp2-reduce-offset.j2k"), qip.Uniforms{"reduce": "1"}), want, 0)
+	}
+}
+
 func subsampled(grid jp2.Grid, dx, dy int32) *jp2.Image {
 	m := &jp2.Image{Grid: grid}
 	m.Add(jp2.Sampling{DX: 1, DY: 1, Precision: 8}, func(x, y int32) int32 { return 60 + (x*7+y*3)%130 })

@@ -4,6 +4,7 @@
 
 enum { kSoc = 0xff4f, kSiz = 0xff51, kCod = 0xff52, kCoc = 0xff53, kSot = 0xff90, kEoc = 0xffd9 };
 enum { kMostComponents = 8, kMostTiles = 65535 };
+enum { kNarrowTile = 16, kMostNarrowRows = 1 << 20 };
 
 // The part of the input that is still to be read. `at` is the job's failure offset.
 typedef struct {
@@ -56,6 +57,12 @@ static axis measure(const uint8_t* siz, uint32_t components, uint32_t which, uin
   for (uint32_t i = 0; i < components; ++i) step = siz[41 + 3 * i + which] < step ? siz[41 + 3 * i + which] : step;
   if (start >= end || tile_start > start || !tile || !step) return (axis){0};
   return (axis){divide_up(end, step << reduce) - divide_up(start, step << reduce), divide_up(end - tile_start, tile)};
+}
+
+// Each row of a tile costs as much as several pixels, however few it has.
+static bool has_too_many_narrow_rows(axis x, axis y) {
+  const uint64_t tiles_across = x.tiles < x.samples ? x.tiles : x.samples;
+  return x.samples < kNarrowTile * tiles_across && tiles_across * y.samples > kMostNarrowRows;
 }
 
 // Moves to the first tile-part, and lowers `reduce` to the fewest decomposition levels on the way.
@@ -119,5 +126,8 @@ image_status jp2_take_survey(jp2_survey* survey, qip_job* job, uint32_t reduce, 
   if (status) return status;
   if ((uint64_t)x.tiles * y.tiles > kMostTiles || !has_every_tile(c, x.tiles * y.tiles)) return IMAGE_MALFORMED;
   job->failure_offset = 0;
+  if (has_too_many_narrow_rows(x, y)) return IMAGE_UNSUPPORTED;
+  const uint64_t whole_pixels = (uint64_t)measure(siz, components, 0, 0).samples * measure(siz, components, 1, 0).samples;
+  survey->whole_pixels = whole_pixels < limits.max_pixels ? (uint32_t)whole_pixels : limits.max_pixels;
   return IMAGE_OK;
 }

@@ -9,8 +9,9 @@
 #include "wasm_rules/qip/job.h"
 
 typedef struct {
-  bool has_boxes;   // JP2, and not a raw codestream.
-  uint32_t reduce;  // As asked, or as far as the file has resolutions.
+  bool has_boxes;         // JP2, and not a raw codestream.
+  uint32_t reduce;        // As asked, or as far as the file has resolutions.
+  uint32_t whole_pixels;  // Before `reduce`, but no more than the limit.
   image_profile profile;  // For any colour space.
 } jp2_survey;
 

@@ -3,6 +3,7 @@
 #include "components/image/jp2/picture.h"
 #include "components/image/jp2/survey.h"
 #include "components/sdk/guarded.h"
+#include "third_party/openjpeg/work_limit.h"
 #include "wasm_rules/qip/qip.h"
 
 enum { kStreamBuffer = 4096 };
@@ -42,6 +43,7 @@ static OPJ_OFF_T skip_input(OPJ_OFF_T distance, void* argument) {
 
 static void decode(void* argument) {
   decoding* const d = argument;
+  opj_limit_work(d->survey.whole_pixels, d->job->input_size, IMAGE_UNSUPPORTED);
   opj_rows_begin((opj_rows_setup){d->job->input, d->job->output, d->job->output_capacity, kStripBudget, IMAGE_MALFORMED});
   opj_stream_t* const stream = opj_stream_create(kStreamBuffer, OPJ_TRUE);
   opj_stream_set_user_data(stream, d, NULL);
