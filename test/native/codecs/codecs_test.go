@@ -70,11 +70,15 @@ func TestATwinGivesItsModulesBytes(t *testing.T) {
 			for _, uniform := range declared.Uniforms {
 				lowest[uniform.Key], highest[uniform.Key] = uniform.Min, uniform.Max
 			}
+			delete(lowest, "max_pixels")
 			for _, input := range inputs(declared.Input.ContentType) {
 				for _, uniforms := range []qip.Uniforms{nil, lowest, highest} {
 					if compare(t, name, module, input, uniforms) {
 						t.Errorf("with %v, a good input is rejected", uniforms)
 					}
+				}
+				if !compare(t, name, module, input, qip.Uniforms{"max_pixels": "1"}) {
+					t.Error("a picture over max_pixels is accepted")
 				}
 				if !compare(t, name, module, input[:len(input)/20], nil) {
 					t.Error("a file cut short is accepted")
