@@ -125,6 +125,7 @@ static image_status read_profile(bmp_reader* bmp, const bmp_file* file) {
 }
 
 // Pixels that the code skips keep index 0. A run is cut at the end of its row, since some writers code the padding.
+// Without `expanded`, this only checks the code.
 static bool expand_runs(bmp_reader* bmp, const uint8_t* code, const uint8_t* end) {
   enum { kEndOfRow, kEndOfImage, kJump };
   const bool nibbles = bmp->depth == 4;
@@ -148,10 +149,12 @@ static bool expand_runs(bmp_reader* bmp, const uint8_t* code, const uint8_t* end
       const int32_t length = literal ? ((nibbles ? (count + 1) / 2 : count) + 1) & ~1u : 0;
       if (end - code < length) return false;
       code += length;
-      for (uint32_t i = 0; i < count && x < bmp->width; ++i) {
+      const uint32_t kept = count < bmp->width - x ? count : bmp->width - x;
+      for (uint32_t i = 0; bmp->expanded && i < kept; ++i) {
         const uint8_t value = values[literal ? i >> nibbles : 0];
-        bmp->expanded[y * bmp->width + x++] = !nibbles ? value : i & 1 ? value & 15 : value >> 4;
+        bmp->expanded[y * bmp->width + x + i] = !nibbles ? value : i & 1 ? value & 15 : value >> 4;
       }
+      x += kept;
     }
   }
   return true;
@@ -161,12 +164,11 @@ static image_status find_rows(bmp_reader* bmp, const bmp_file* file) {
   const uint8_t* const input = file->job->input;
   const uint32_t size = file->job->input_size;
   if (file->compression == kBmpRle8 || file->compression == kBmpRle4) {
+    // The first pass spares a cut file the memory of the picture that it claims.
+    if (!expand_runs(bmp, input + file->pixel_offset, input + size)) return reject(file, IMAGE_MALFORMED, file->pixel_offset);
     bmp->rows = bmp->expanded = calloc(bmp->width, bmp->height);
     if (!bmp->expanded) return IMAGE_OUT_OF_MEMORY;
-    if (!expand_runs(bmp, input + file->pixel_offset, input + size)) {
-      bmp_close(bmp);
-      return reject(file, IMAGE_MALFORMED, file->pixel_offset);
-    }
+    expand_runs(bmp, input + file->pixel_offset, input + size);
     bmp->depth = 8;
     bmp->stride = bmp->width;
     return IMAGE_OK;

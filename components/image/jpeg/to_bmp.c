@@ -1,14 +1,24 @@
 #include <stdio.h>  // Before jpeglib.h, which names FILE.
 
 #include "components/image/jpeg/orientation.h"
+#include "components/image/jpeg/survey.h"
 #include "components/sdk/guarded.h"
 #include "jpeglib.h"
 #include "wasm_rules/qip/qip.h"
 
 #include "jerror.h"  // After jpeglib.h, whose configuration decides the codes.
 
-// Each scan is a pass over the whole image, however short it is. Encoders write about ten.
-enum { kMostScans = 100, kBatchRows = 16 };
+enum {
+  kMostScans = 100,  // Each is a pass over the whole image, however short it is. Encoders write about ten.
+  kMostRounds = 14,  // A valid progression codes no coefficient more often. Encoders stop at about three.
+  kBatchRows = 16,
+};
+
+typedef struct {
+  struct jpeg_progress_mgr manager;
+  int scans;
+  int coefficients[MAX_COMPONENTS];  // For each component, the sum of its scans' bands.
+} scan_tally;
 
 static void on_error(j_common_ptr jpeg) {
   switch (jpeg->err->msg_code) {
@@ -50,8 +60,30 @@ static void on_message(j_common_ptr common, int level) {
 
 static void on_reset(j_common_ptr jpeg) { (void)jpeg; }
 
-static void on_progress(j_common_ptr jpeg) {
-  if (((j_decompress_ptr)jpeg)->input_scan_number > kMostScans) wasm_throw(IMAGE_UNSUPPORTED);
+// Runs before each row of each scan.
+static void on_progress(j_common_ptr common) {
+  const j_decompress_ptr jpeg = (j_decompress_ptr)common;
+  scan_tally* const tally = (scan_tally*)jpeg->progress;
+  if (tally->scans == jpeg->input_scan_number) return;
+  if ((tally->scans = jpeg->input_scan_number) > kMostScans) wasm_throw(IMAGE_UNSUPPORTED);
+  for (int i = 0; i < jpeg->comps_in_scan; ++i) {
+    int* const coefficients = &tally->coefficients[jpeg->cur_comp_info[i]->component_index];
+    // DC comes first. It takes a bit for each block, where AC can pass over thousands in two bytes.
+    if (jpeg->progressive_mode && jpeg->Ss && !*coefficients) wasm_throw(IMAGE_MALFORMED);
+    *coefficients += jpeg->progressive_mode ? jpeg->Se - jpeg->Ss + 1 : DCTSIZE2;
+    if (*coefficients > kMostRounds * DCTSIZE2) wasm_throw(IMAGE_UNSUPPORTED);
+  }
+}
+
+// For a file whose header has just been read.
+static bool is_plainly_cut(j_decompress_ptr jpeg) {
+  const uint8_t* const data = jpeg->src->next_input_byte;
+  const size_t size = jpeg->src->bytes_in_buffer;
+  if ((jpeg->arith_code || jpeg_has_multiple_scans(jpeg)) && !has_end_marker(data, size)) return true;
+  size_t blocks = 0;
+  for (int i = 0; i < jpeg->comps_in_scan; ++i) blocks += jpeg->cur_comp_info[i]->width_in_blocks * jpeg->cur_comp_info[i]->height_in_blocks;
+  // No Huffman code is shorter than a bit.
+  return !jpeg->arith_code && !scan_has_bytes(data, size, blocks / 8);
 }
 
 static uint32_t orientation_of(j_decompress_ptr jpeg) {
@@ -97,10 +129,10 @@ static void decode(void* argument) {
   const image_decoding* const d = argument;
   qip_job* const job = d->job;
   struct jpeg_error_mgr errors = {.error_exit = on_error, .emit_message = on_message, .reset_error_mgr = on_reset};
-  struct jpeg_progress_mgr progress = {.progress_monitor = on_progress};
+  scan_tally tally = {.manager.progress_monitor = on_progress};
   struct jpeg_decompress_struct jpeg = {.err = &errors, .client_data = argument};
   jpeg_create_decompress(&jpeg);
-  jpeg.progress = &progress;
+  jpeg.progress = &tally.manager;
   jpeg_mem_src(&jpeg, job->input, job->input_size);
   jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xffff);
   jpeg_save_markers(&jpeg, JPEG_APP0 + 2, 0xffff);
@@ -116,6 +148,7 @@ static void decode(void* argument) {
   };
   image_require(bmp_begin(&bmp, job, d->limits));
   if (jpeg.data_precision != 8) wasm_throw(IMAGE_UNSUPPORTED);
+  if (is_plainly_cut(&jpeg)) wasm_throw(IMAGE_MALFORMED);
   if (jpeg.out_color_space != JCS_CMYK) jpeg.out_color_space = bmp.red_first ? JCS_EXT_RGBA : JCS_EXT_BGRA;
   jpeg_start_decompress(&jpeg);
   read_pixels(&jpeg, &bmp, orientation);

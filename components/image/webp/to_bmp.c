@@ -18,12 +18,11 @@ static image_profile find_profile(const qip_job* job) {
   return image_rgb_profile(file + kDataAt, size <= job->input_size - kDataAt ? size : 0);
 }
 
+// A failed allocation throws. What libwebp itself reports as a lack of memory is a bad header of an alpha plane.
 static image_status status_of(VP8StatusCode code) {
   switch (code) {
     case VP8_STATUS_OK:
       return IMAGE_OK;
-    case VP8_STATUS_OUT_OF_MEMORY:
-      return IMAGE_OUT_OF_MEMORY;
     case VP8_STATUS_UNSUPPORTED_FEATURE:
       return IMAGE_UNSUPPORTED;
     default:
