@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"image"
 	"os"
 	"slices"
 	"strings"
@@ -16,106 +15,26 @@ import (
 	"rules_wasm_c/test/pictures"
 )
 
-// hardJob is an input that needs as much of a component as any can.
-type hardJob struct {
-	component, name string
-	uniforms        qip.Uniforms
-	input           func(t *testing.T, noise, scene *image.NRGBA) []byte
-}
-
-func noiseBMP(_ *testing.T, noise, _ *image.NRGBA) []byte { return pictures.BMP(noise) }
-
-func sceneBMP(_ *testing.T, _, scene *image.NRGBA) []byte { return pictures.BMP(scene) }
-
-func noiseWebP(settings ...string) func(*testing.T, *image.NRGBA, *image.NRGBA) []byte {
-	return func(t *testing.T, noise, _ *image.NRGBA) []byte {
-		return native(t, "cwebp", pictures.PAM(noise), append(settings, "in.pam", "-o", "out.webp")...)
-	}
-}
-
-// noisyJP2 has four channels, and noise in enough bits to come near the input capacity.
-func noisyJP2(tile int) func(*testing.T, *image.NRGBA, *image.NRGBA) []byte {
-	return func(_ *testing.T, noise, _ *image.NRGBA) []byte {
-		m := jp2.Of(noise, 0, 1, 2, 3)
-		for _, plane := range m.Planes {
-			for i := range plane.Samples {
-				plane.Samples[i] &= 15
-			}
-		}
-		return m.Encode(jp2.Coding{Levels: 4, Tile: tile})
-	}
-}
-
-var hardJobs = []hardJob{
-	{webpLossy, "noise with random alpha", qip.Uniforms{"quality": "100"}, noiseBMP},
-	{webpLossy, "graded alpha", nil, sceneBMP},
-	{webpOpaque, "noise", qip.Uniforms{"quality": "100"}, noiseBMP},
-	{webpLossless, "noise", nil, noiseBMP},
-	{webpLossless, "scene", nil, sceneBMP},
-	{jpegEncoder, "4:4:4 noise", qip.Uniforms{"quality": "100", "subsample": "0"}, func(_ *testing.T, noise, _ *image.NRGBA) []byte {
-		return pictures.Form{Header: 40, Depth: 24}.Encode(noise)
-	}},
-	{jpegEncoder, "progressive noise", qip.Uniforms{"progressive": "1"}, noiseBMP},
-	{webpDecoder, "lossless noise", nil, noiseWebP("-z", "0", "-exact")},
-	{webpDecoder, "lossy with alpha", nil, func(t *testing.T, _, scene *image.NRGBA) []byte {
-		return noiseWebP("-m", "2", "-q", "20", "-partition_limit", "100", "-segments", "1")(t, scene, nil)
-	}},
-	{pngDecoder, "noise", nil, func(_ *testing.T, noise, _ *image.NRGBA) []byte { return pictures.PNG(noise) }},
-	{pngDecoder, "one row", nil, func(_ *testing.T, noise, _ *image.NRGBA) []byte {
-		return pictures.RawPNG(len(noise.Pix)/4, 1, 0, 8, false, pictures.Chunk("tRNS", []byte{0, 1}))
-	}},
-	{jpegDecoder, "progressive CMYK", nil, func(t *testing.T, _, scene *image.NRGBA) []byte { return cmykJPEG(t, scene, "ycck") }},
-	{jp2Decoder, "one tile", nil, noisyJP2(0)},
-	{jp2Decoder, "tiles of 128", nil, noisyJP2(128)},
-	{jp2Decoder, "tiles of 960", nil, noisyJP2(960)},
-	{webpOpaque, "noise in one pass", qip.Uniforms{"quality": "100", "low_memory": "0"}, noiseBMP},
-	{webpOpaque, "noise by method 0", qip.Uniforms{"quality": "100", "method": "0"}, noiseBMP},
-}
-
-func runHardJobs(t *testing.T, jobs []hardJob, suffix string, width, height int) {
-	noise, scene := pictures.Noise(width, height, true), pictures.Cutout(width, height)
-	for _, job := range jobs {
-		t.Run(fmt.Sprintf("%dx%d/%s/%s", width, height, job.component, job.name), func(t *testing.T) {
-			t.Parallel()
-			component, input := fixture.New(t, job.component+suffix), job.input(t, noise, scene)
-			declared := fixture.Target(job.component + suffix).Declaration
-			output := component.Output(input, job.uniforms)
-			if decoder, ok := map[string]string{"image/webp": webpDecoder, "image/jpeg": jpegDecoder}[declared.Component.Output.ContentType]; ok {
-				if bmp := fixture.New(t, decoder+suffix).Output(output, nil); len(bmp) < 4*width*height {
-					t.Errorf("the output decodes to %d bytes", len(bmp))
-				}
-			}
-			t.Logf("%d MiB in, %d MiB out, arena peak %d MiB, memory %d MiB", len(input)>>20, len(output)>>20,
-				component.Counter("peak_bytes")>>20, declared.Memory>>20)
-		})
-	}
-}
-
 func TestOneMegapixelBuildsTakeTheHardestImages(t *testing.T) {
 	for _, size := range [][2]int{{1000, 1000}, {16383, 61}} {
 		runHardJobs(t, hardJobs, ".1mp", size[0], size[1])
 	}
 	runHardJobs(t, hardJobs[5:7], ".1mp", 65500, 9)
-	runHardJobs(t, []hardJob{{webpLossless, "level 9", qip.Uniforms{"level": "9"}, sceneBMP}}, ".1mp", 500, 500)
+	runHardJobs(t, []hardJob{{webpLossless, "level 9", qip.Uniforms{"level": "9"}, sceneBMP, exact}}, ".1mp", 500, 500)
 }
 
 func TestOneMegapixelBuildsAreSmallAndRefuseMore(t *testing.T) {
-	picture := pictures.Scene(1001, 1000)
-	inputs := map[string][]byte{
-		"image/bmp":  pictures.Form{Header: 40, Depth: 24}.Encode(picture),
-		"image/jp2":  jp2.Of(picture, 0).Encode(jp2.Coding{Levels: 2}),
-		"image/jpeg": cjpeg(t, picture, ""),
-		"image/png":  pictures.PNG(picture),
-		"image/webp": cwebp(t, picture, qip.Uniforms{"method": "0"}),
-	}
-	for _, name := range []string{webpLossy, webpOpaque, webpLossless, jpegEncoder, jp2Decoder, jpegDecoder, pngDecoder, webpDecoder} {
+	picture := fewColours(1001, 1000, 4)
+	for _, name := range allComponents {
 		declared := fixture.Target(name + ".1mp").Declaration
 		if declared.Memory > 90<<20 {
 			t.Errorf("%s declares %d MiB", name, declared.Memory>>20)
 		}
-		fixture.New(t, name+".1mp").Rejects("too_many_pixels", inputs[declared.Component.Input.ContentType], nil)
+		component, file := fixture.New(t, name+".1mp"), inputsFor(t, name, picture)[0]
+		component.Rejects("too_many_pixels", file, nil)
+		component.Rejects("too_many_pixels", file, qip.Uniforms{"max_pixels": "2000000"})
 	}
-	preview := decode(t, fixture.New(t, jp2Decoder+".1mp"), inputs["image/jp2"], qip.Uniforms{"reduce": "1"})
+	preview := decode(t, fixture.New(t, jp2Decoder+".1mp"), inputsFor(t, jp2Decoder, picture)[0], qip.Uniforms{"reduce": "1"})
 	if preview.Rect.Dx() != 501 {
 		t.Errorf("the preview is %v", preview.Rect)
 	}
@@ -130,7 +49,6 @@ func TestMemoryIsWithinTheReferences(t *testing.T) {
 	}
 }
 
-// Rejecting with next to no memory shows that no work was done for the claimed size.
 func TestHugeClaimsAreRejectedBeforeAnyWork(t *testing.T) {
 	picture := pictures.Scene(8, 8)
 	overwrite := func(file []byte, after string, skip int, text string) []byte {
@@ -147,10 +65,7 @@ func TestHugeClaimsAreRejectedBeforeAnyWork(t *testing.T) {
 		pngDecoder:  slices.Concat(png[:8], pictures.Chunk("IHDR", append([]byte(huge), png[24:29]...)), png[33:]),
 		webpDecoder: overwrite(cwebp(t, picture, nil), "\x9d\x01\x2a", 0, "\xff\x3f\xff\x3f"),
 	} {
-		component := fixture.New(t, name)
-		if component.Rejects("too_many_pixels", file, nil); component.Counter("peak_bytes") > 1<<20 {
-			t.Errorf("%s allocated %d bytes first", name, component.Counter("peak_bytes"))
-		}
+		t.Run(name, func(t *testing.T) { rejectsCheaply(t, fixture.New(t, name), "too_many_pixels", file, nil) })
 	}
 }
 
@@ -171,8 +86,8 @@ func TestLarge(t *testing.T) {
 	t.Run("4K", func(t *testing.T) { runHardJobs(t, hardJobs[:1], "", 3840, 2160) })
 	t.Run("25MP", func(t *testing.T) {
 		runHardJobs(t, append(hardJobs,
-			hardJob{jp2Decoder, "tiles of 4096", nil, noisyJP2(4096)},
-			hardJob{webpOpaque, "more modes than VP8 holds", qip.Uniforms{"method": "3", "sharp_yuv": "0"}, noiseBMP},
+			hardJob{jp2Decoder, "tiles of 4096", nil, noisyJP2(4096), exact},
+			hardJob{webpOpaque, "more modes than VP8 holds", qip.Uniforms{"method": "3", "sharp_yuv": "0"}, noiseBMP, pictures.Loss{Luma: 12, Colour: 8}},
 		), "", 5000, 5000)
 	})
 	t.Run("many parts", func(t *testing.T) {

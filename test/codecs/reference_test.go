@@ -73,11 +73,14 @@ func damaged(random *rand.Rand, file []byte) []byte {
 	return pictures.WithGoodChecksums(file)
 }
 
-func TestDecodersAgreeWithTheReferenceBuildOnGoodAndDamagedFiles(t *testing.T) {
-	rounds := 25
+func damageRounds() int {
 	if os.Getenv("LARGE") != "" {
-		rounds = 400
+		return 400
 	}
+	return 25
+}
+
+func TestDecodersAgreeWithTheReferenceBuildOnGoodAndDamagedFiles(t *testing.T) {
 	for name, encode := range decoderInputs {
 		t.Run(name, func(t *testing.T) {
 			decoders, random, accepted := newTwins(t, name), rand.New(rand.NewPCG(5, 5)), map[bool]int{}
@@ -86,7 +89,7 @@ func TestDecodersAgreeWithTheReferenceBuildOnGoodAndDamagedFiles(t *testing.T) {
 					if !decoders.agree(t, file, nil, p, f) || !decoders.agree(t, file, qip.Uniforms{"rgba": "1"}, p, f) {
 						t.Errorf("file %d of picture %d was rejected", f, p)
 					}
-					for round := range rounds {
+					for round := range damageRounds() {
 						accepted[decoders.agree(t, damaged(random, file), nil, p, f, round)]++
 					}
 				}
@@ -102,7 +105,8 @@ func TestLargeNumbersOfDamagedFiles(t *testing.T) {
 	if os.Getenv("LARGE") == "" {
 		t.Skip("takes minutes")
 	}
-	TestDecodersAgreeWithTheReferenceBuildOnGoodAndDamagedFiles(t)
+	t.Run("reference", TestDecodersAgreeWithTheReferenceBuildOnGoodAndDamagedFiles)
+	t.Run("stale", TestNoBytesOfAnEarlierRenderReachAResult)
 }
 
 // $CORPUS has a folder for each decoder, of what its fuzzer has found to reach new code.

@@ -1,10 +1,8 @@
 package codecs
 
 import (
-	"bytes"
 	"fmt"
 	"image"
-	"slices"
 	"testing"
 
 	"rules_wasm_c/host/qip"
@@ -46,10 +44,7 @@ func TestWebPDecodingEqualsDwebp(t *testing.T) {
 
 func TestAnimatedWebPIsRejectedByName(t *testing.T) {
 	frame := cwebp(t, pictures.Scene(4, 4), nil)[12:]
-	chunk := func(kind string, data ...[]byte) []byte {
-		return patch(slices.Concat([]byte(kind+"size"), bytes.Join(data, nil)), 4, uint32(len(bytes.Join(data, nil))))
-	}
-	size := []byte{3, 0, 0, 3, 0, 0}
+	chunk, size := pictures.RIFFChunk, []byte{3, 0, 0, 3, 0, 0}
 	file := chunk("RIFF", []byte("WEBP"), chunk("VP8X", []byte{2, 0, 0, 0}, size), chunk("ANIM", make([]byte, 6)), chunk("ANMF", make([]byte, 6), size, make([]byte, 4), frame))
 	fixture.New(t, webpDecoder).Rejects("animation", file, nil)
 }

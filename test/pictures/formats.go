@@ -77,3 +77,18 @@ func RawPNG(width, height int, colourType, depth byte, interlaced bool, chunks .
 func WithMarker(jpeg []byte, marker byte, data []byte) []byte {
 	return slices.Concat(jpeg[:2], []byte{0xff, marker, byte((len(data) + 2) >> 8), byte(len(data) + 2)}, data, jpeg[2:])
 }
+
+// FromNetpbm reads the PPM or PAM that a native tool has written for a picture of a known size.
+func FromNetpbm(file []byte, size image.Point) *image.NRGBA {
+	picture := image.NewNRGBA(image.Rectangle{Max: size})
+	if bytes.HasPrefix(file, []byte("P7")) {
+		copy(picture.Pix, file[len(file)-len(picture.Pix):])
+		return picture
+	}
+	samples := file[len(file)-3*size.X*size.Y:]
+	for i := range size.X * size.Y {
+		copy(picture.Pix[4*i:], samples[3*i:3*i+3])
+		picture.Pix[4*i+3] = 255
+	}
+	return picture
+}
