@@ -10,6 +10,7 @@ import (
 
 	"rules_wasm_c/codecs/internal/pixels"
 	"rules_wasm_c/codecs/modules/pngdecoder"
+	"rules_wasm_c/host/engine"
 )
 
 const signature = "\x89PNG\r\n\x1a\n"
@@ -17,12 +18,18 @@ const signature = "\x89PNG\r\n\x1a\n"
 // Register lets image.Decode use this package. If the program imports image/png, that comes first.
 func Register() { image.RegisterFormat("png", signature, Decode, DecodeConfig) }
 
+// Option is a setting of DecodeContext.
+type Option = pngdecoder.Option
+
+// WithMaxPixels lowers the limit on pixels for one call. It is checked from the header.
+var WithMaxPixels = pixels.WithMaxPixels
+
 // Decode returns an *image.NRGBA. The error for a bad file is a *qip.Rejection.
 func Decode(r io.Reader) (image.Image, error) { return DecodeContext(context.Background(), r) }
 
-// DecodeContext is Decode, and stops if the context ends.
-func DecodeContext(ctx context.Context, r io.Reader) (image.Image, error) {
-	return pixels.Decode(ctx, r, pngdecoder.Pool, pngdecoder.InputCapacity, pngdecoder.Uniforms())
+// DecodeContext is Decode with options, and stops if the context ends.
+func DecodeContext(ctx context.Context, r io.Reader, options ...Option) (image.Image, error) {
+	return pixels.Decode(ctx, r, decoder, pngdecoder.Uniforms(options...))
 }
 
 // DecodeConfig reads only the header.
@@ -34,3 +41,8 @@ func DecodeConfig(r io.Reader) (image.Config, error) {
 	}
 	return pixels.Config("PNG", binary.BigEndian.Uint32(header[16:]), binary.BigEndian.Uint32(header[20:]), err)
 }
+
+var decoder = pixels.Decoder{Component: pixels.Component{Pool: pngdecoder.Pool, InputCapacity: pngdecoder.InputCapacity, OutputCapacity: pngdecoder.OutputCapacity}, Config: DecodeConfig}
+
+// SetBudget makes the package take its memory from a budget, which others may share. Call it before the first use.
+func SetBudget(budget *engine.Budget) { decoder.Budget = budget }

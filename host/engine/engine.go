@@ -7,24 +7,39 @@ import (
 	"errors"
 	"fmt"
 	"syscall"
-	"time"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
+
+	"rules_wasm_c/host/wasi"
+	"rules_wasm_c/internal/wasmbin"
 )
 
 // Module is compiled code, from which any number of instances can be made.
 type Module struct {
 	runtime  wazero.Runtime
+	cache    wazero.CompilationCache // holds the code, if it is kept on disk too
 	compiled wazero.CompiledModule
 	memory   wazero.CompiledModule // defines the memory that compiled imports, if any
+	usesWASI bool
 }
 
-// Compile compiles a module. A nil config means wazero's default.
+// Compile compiles a module as it is, to compare with Load. A nil config means wazero's default.
 func Compile(ctx context.Context, wasm []byte, config wazero.RuntimeConfig) (*Module, error) {
 	if config == nil {
 		config = wazero.NewRuntimeConfig()
 	}
+	parsed, err := wasmbin.Parse(wasm)
+	if err == nil {
+		err = parsed.AvoidWazeroFaults()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot load the module: %w", err)
+	}
+	return compile(ctx, parsed.Bytes(), config)
+}
+
+func compile(ctx context.Context, wasm []byte, config wazero.RuntimeConfig) (*Module, error) {
 	module := &Module{runtime: wazero.NewRuntimeWithConfig(ctx, config)}
 	if err := module.load(ctx, wasm); err != nil {
 		module.Close(ctx)
@@ -45,20 +60,34 @@ func (m *Module) load(ctx context.Context, wasm []byte) (err error) {
 	return m.provideFunctions(ctx)
 }
 
+// largestMemory is the most bytes that an instance can have.
+func (m *Module) largestMemory() (size int64) {
+	for _, memory := range m.compiled.ExportedMemories() {
+		pages, _ := memory.Max()
+		size = int64(pages) * wasmbin.PageSize
+	}
+	return size
+}
+
 // Close frees the code and every instance.
-func (m *Module) Close(ctx context.Context) error { return m.runtime.Close(ctx) }
+func (m *Module) Close(ctx context.Context) error {
+	if m.cache != nil {
+		defer m.cache.Close(ctx)
+	}
+	return m.runtime.Close(ctx)
+}
 
 // Instance is a module with its own memory. It is not safe for concurrent use.
 type Instance struct {
 	api.Module
-	host   Host
-	memory api.Module // see Module.memory
+	host    Host
+	memory  api.Module // see Module.memory
+	folders *wasi.Folders
 
-	functions map[string]api.Function // wazero gives each lookup a new stack
-	calling   map[string]bool
-	failure   error // of a call that an import made
-	made      time.Time
-	expiry    *time.Timer // while it rests in a Pool
+	functions   map[string]api.Function // wazero gives each lookup a new stack
+	calling     map[string]bool
+	callContext context.Context // of the innermost call
+	failure     error           // of a call that an import made
 }
 
 // Instantiate makes an instance of a module that imports no function. It calls no export.
@@ -67,33 +96,43 @@ func (m *Module) Instantiate(ctx context.Context) (*Instance, error) {
 }
 
 // InstantiateWith makes an instance whose imports a host serves. It calls no export.
-func (m *Module) InstantiateWith(ctx context.Context, host Host) (_ *Instance, err error) {
-	instance := &Instance{host: host, made: time.Now(), functions: map[string]api.Function{}, calling: map[string]bool{}}
-	defer RecoverLazyMemory(&err)
-	if host.System == nil {
-		host.System = wazero.NewModuleConfig()
+func (m *Module) InstantiateWith(ctx context.Context, host Host) (*Instance, error) {
+	instance := &Instance{host: host, callContext: ctx, functions: map[string]api.Function{}, calling: map[string]bool{}}
+	if err := instance.start(ctx, m); err != nil {
+		instance.Close(ctx)
+		return nil, err
 	}
-	ctx = instance.serving(WithLazyMemory(ctx))
-	if m.memory != nil {
-		if ctx, err = instance.defineMemory(ctx, m); err != nil {
-			return nil, err
-		}
-	}
-	observed, made := instance.observed(ctx)
-	if instance.Module, err = m.runtime.InstantiateModule(observed, m.compiled, host.System.WithName("").WithStartFunctions()); err != nil {
-		if instance.memory != nil {
-			instance.memory.Close(ctx)
-		}
-		return nil, fmt.Errorf("cannot instantiate the module: %w", err)
-	}
-	made()
-	if instance.ExportedFunction(startFunction) != nil {
-		if _, err := instance.Call(ctx, startFunction); err != nil {
-			instance.Close(ctx)
-			return nil, fmt.Errorf("a constructor failed: %w", err)
-		}
-	}
+	instance.callContext = nil
 	return instance, nil
+}
+
+func (i *Instance) start(ctx context.Context, m *Module) (err error) {
+	defer RecoverLazyMemory(&err)
+	system := wazero.NewModuleConfig()
+	if m.usesWASI {
+		if system, err = i.system(); err != nil {
+			return err
+		}
+	}
+	ctx = i.serving(WithLazyMemory(ctx))
+	if m.memory != nil {
+		if ctx, err = i.defineMemory(ctx, m); err != nil {
+			return err
+		}
+	}
+	observed, made := i.observed(ctx)
+	module, err := m.runtime.InstantiateModule(observed, m.compiled, system.WithName("").WithStartFunctions())
+	if err != nil {
+		return fmt.Errorf("cannot instantiate the module: %w", err)
+	}
+	i.Module = module
+	made()
+	if i.ExportedFunction(wasmbin.StartExport) != nil {
+		if _, err := i.Call(ctx, wasmbin.StartExport); err != nil {
+			return fmt.Errorf("a constructor failed: %w", err)
+		}
+	}
+	return nil
 }
 
 // RecoverLazyMemory is deferred by what instantiates under WithLazyMemory. wazero has no way but a panic to hear that memory could not be had.
@@ -112,11 +151,20 @@ func (i *Instance) Close(ctx context.Context) error {
 		i.failure = cmp.Or(i.failure, ErrClosed)
 		return nil
 	}
+	if i.folders != nil {
+		defer i.folders.Close()
+	}
 	if i.memory != nil {
 		defer i.memory.Close(ctx)
 	}
+	if i.Module == nil {
+		return nil
+	}
 	return i.Module.Close(ctx)
 }
+
+// IsClosed is also true within an import, once a call that it made has failed.
+func (i *Instance) IsClosed() bool { return i.failure != nil || i.Module.IsClosed() }
 
 // Trap is a call that did not return. If the module has a name section, the
 // message lists the C functions on the stack.
@@ -143,7 +191,7 @@ func (i *Instance) Function(name string) (api.Function, error) {
 }
 
 // Call calls an export. A trap closes the instance, whose state is then unknown. So does the
-// end of the context during the call, and the error is then the context's.
+// end of the context during the call, and the error is then the context's. Within an import it may be a *Thrown.
 func (i *Instance) Call(ctx context.Context, name string, arguments ...uint64) ([]uint64, error) {
 	function, err := i.Function(name)
 	if err != nil {
@@ -159,22 +207,24 @@ func (i *Instance) Call(ctx context.Context, name string, arguments ...uint64) (
 		return nil, err
 	}
 
-	nested, stillGood := len(i.calling) > 0, i.stopWith(ctx)
-	i.calling[name] = true
+	nested, outerContext, stillGood, caught := len(i.calling) > 0, i.callContext, i.stopWith(ctx), i.watchThrows(name)
+	i.calling[name], i.callContext = true, ctx
 	results, err := function.Call(i.serving(ctx), arguments...)
+	if i.callContext = outerContext; !nested {
+		clear(i.calling)
+	}
 	if !stillGood() {
 		err = fmt.Errorf("%s was stopped: %w", name, ctx.Err())
 	} else if err != nil {
 		err = &Trap{Export: name, Cause: err}
 	}
-	if nested {
-		// The outer call still runs in this memory, so it is the one to close it.
+	if err != nil {
+		// Within an import, the outer call still runs in this memory, and is the one to close it.
 		i.failure = cmp.Or(i.failure, err)
-		return results, err
-	}
-	clear(i.calling)
-	if err = cmp.Or(err, i.failure); err != nil {
 		i.Close(ctx)
+		return nil, err
+	}
+	if err := caught(); err != nil {
 		return nil, err
 	}
 	return results, nil

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,9 +19,15 @@ import (
 // Host serves one instance's imports. An imported memory is made for it, of the size that it asks for.
 type Host struct {
 	// Call is every imported function that is not WASI's. The stack holds the arguments, and takes the results.
-	Call func(ctx context.Context, caller *Instance, function api.FunctionDefinition, stack []uint64)
-	// System is what WASI shows: arguments, streams, files and clocks. By default it shows nothing.
+	// An error is a trap, unless it is the caller's own *Thrown.
+	Call func(ctx context.Context, caller *Instance, function api.FunctionDefinition, stack []uint64) error
+	// System is what WASI shows: arguments, variables and streams, which by default are empty.
+	// Entropy, clocks and sleep are the true ones, unless it sets others.
 	System wazero.ModuleConfig
+	// Folders are all the files that WASI shows, in place of any in System; see wasi.Open.
+	Folders []string
+	// Repeatable leaves the entropy, clocks and sleep to wazero, which makes up the same ones in every run. It is for tests.
+	Repeatable bool
 }
 
 type hostKey struct{}
@@ -41,6 +48,7 @@ func (m *Module) provideFunctions(ctx context.Context) error {
 			builders[module] = m.runtime.NewHostModuleBuilder(module)
 		}
 		if module == wasi_snapshot_preview1.ModuleName {
+			m.usesWASI = true
 			continue
 		}
 		builders[module].NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(func(ctx context.Context, caller api.Module, stack []uint64) {
@@ -49,9 +57,12 @@ func (m *Module) provideFunctions(ctx context.Context) error {
 				panic(fmt.Errorf("the module called its import %s.%s, which the host does not serve", module, name))
 			}
 			instance.Module = caller // A constructor may call before InstantiateWith has set it.
-			instance.host.Call(ctx, instance, function, stack)
-			// A loop over a slow import would take long to come to its next yield.
-			if err := ctx.Err(); err != nil {
+			err := instance.host.Call(ctx, instance, function, stack)
+			if instance.failure == nil && instance.rethrow(err) {
+				err = nil
+			}
+			// The context too, since a loop over a slow import would take long to come to its next yield.
+			if err := cmp.Or(err, instance.failure, ctx.Err()); err != nil {
 				panic(err)
 			}
 		}), function.ParamTypes(), function.ResultTypes()).Export(name)

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 	"sync"
 
@@ -20,38 +21,27 @@ import (
 // make a codec several times slower. Load compiles a copy that does so far more rarely,
 // and makes up for that with fewer checks of addresses.
 func Load(ctx context.Context, wasm []byte) (*Module, error) {
-	config := wazero.NewRuntimeConfig()
-	rewrite := stoppable
-	if cache := diskCache.Load(); cache != nil {
-		config, rewrite = config.WithCompilationCache(cache.compiled), cache.stoppable
-	}
 	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
+	if load := loadCached.Load(); load != nil {
+		// The folder may be full, read-only or in use. If the fault is the module's, it shows again below.
+		if module, err := (*load)(ctx, wasm); err == nil {
+			return module, nil
+		}
+	}
 	rewritten, err := rewrite(wasm)
 	if err != nil {
-		// Another toolchain's module may hold what we cannot rewrite.
-		return Compile(ctx, wasm, config.WithCloseOnContextDone(true))
+		return nil, err
 	}
-	return Compile(ctx, rewritten, config)
+	return compile(ctx, rewritten, wazero.NewRuntimeConfig())
 }
 
-// What stoppable adds to a module's exports.
-const (
-	stopGlobal = "rules_wasm_c.stop"
-	// As a call of its own, the start function too ends with its context, and a trap in it frees its memory.
-	startFunction = "rules_wasm_c.start"
-)
-
-// stoppableVersion goes up when stoppable changes, so that no older copy is read from disk.
-const stoppableVersion = 1
-
-func stoppable(wasm []byte) ([]byte, error) {
+func rewrite(wasm []byte) ([]byte, error) {
 	module, err := wasmbin.Parse(wasm)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = cmp.Or(module.AvoidWazeroFaults(), module.MakeStoppable())
 	}
-	module.ExportStart(startFunction)
-	if err := cmp.Or(module.MergeBoundsChecks(), module.AddYields(stopGlobal)); err != nil {
-		return nil, err
+	if err != nil {
+		return nil, fmt.Errorf("cannot load the module: %w", err)
 	}
 	return module.Bytes(), nil
 }
@@ -96,7 +86,7 @@ func (l *Lazy) Instantiate(ctx context.Context, host Host) (*Instance, error) {
 // stopWith makes the running call trap once the context ends. The result ends that
 // watch, and reports whether the instance is still good.
 func (i *Instance) stopWith(ctx context.Context) func() bool {
-	stop, ok := i.ExportedGlobal(stopGlobal).(api.MutableGlobal)
+	stop, ok := i.ExportedGlobal(wasmbin.StopExport).(api.MutableGlobal)
 	if !ok || ctx.Done() == nil {
 		return func() bool { return true }
 	}

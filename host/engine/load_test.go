@@ -4,14 +4,14 @@ import (
 	"context"
 	"errors"
 	"math"
-	"os"
-	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"rules_wasm_c/internal/wasmbin"
 	"rules_wasm_c/internal/wasmbin/assemble"
 )
 
@@ -178,30 +178,51 @@ func TestMemoryAccessIsChecked(t *testing.T) {
 	}
 }
 
-func TestCompiledCodeIsKeptOnDiskAndOnlyOnceItIsNeeded(t *testing.T) {
-	folder := t.TempDir()
-	defer diskCache.Store(nil)
-	if err := SetCacheDir(folder); err != nil {
+func TestALoopThatTakesOperandsIsRewrittenToo(t *testing.T) {
+	// The loop has the type of its function, and counts its operand down to 0.
+	module := assemble.Module{Functions: []assemble.Function{{Name: "f", Params: i32, Results: i32, Code: "\x20\x00\x03\x00\x41\x02\x6b\x22\x00\x20\x00\x0d\x00\x0b"}}}
+	instance, err := NewLazy(module.Bytes()).Instantiate(t.Context(), Host{})
+	if err != nil || instance.ExportedGlobal(wasmbin.StopExport) == nil {
 		t.Fatal(err)
 	}
-	files := func() []string {
-		paths, _ := filepath.Glob(folder + "/*/*")
-		return paths
+	if got, err := instance.Call(t.Context(), "f", 100000); err != nil || got[0] != 0 {
+		t.Errorf("got %v, %v", got, err)
 	}
-	pool := NewPool(runaway().Bytes())
-	before := files()
-	if checkTurns(t, pool); len(before) != 0 || len(files()) != 2 {
-		t.Fatalf("the folder had %q, and then %q", before, files())
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	if _, err := instance.Call(ctx, "f", 1); !errors.Is(err, context.DeadlineExceeded) {
+		t.Error(err)
 	}
-	checkTurns(t, NewPool(runaway().Bytes()))
+}
 
-	copied := files()[0]
-	whole, _ := os.ReadFile(copied)
-	if err := os.WriteFile(copied, whole[:len(whole)-1], 0o666); err != nil {
+func TestWhatCannotBeRewrittenIsAnError(t *testing.T) {
+	tailCall := assemble.Module{Functions: []assemble.Function{{Name: "f", Code: "\x12\x00"}}}
+	if _, err := Load(t.Context(), tailCall.Bytes()); err == nil || !strings.Contains(err.Error(), "(tail calls) is outside WebAssembly 2.0") {
+		t.Error(err)
+	}
+}
+
+// wazero/wazero#2508: on arm64, a remainder that outlives a call was the quotient.
+func TestARemainderOutlivesACall(t *testing.T) {
+	wasm := assemble.Module{Functions: []assemble.Function{
+		{Name: "nothing"},
+		{Name: "unsigned", Params: i32 + i32, Results: i32, Code: "\x20\x00\x20\x01\x70\x10\x00"},
+		{Name: "signed", Params: "\x7e\x7e", Results: "\x7e", Code: "\x20\x00\x20\x01\x81\x10\x00"},
+	}, Memories: []string{"\x01\x01\x01"}}
+	for i := range wasm.Functions[1:] {
+		wasm.Functions[i+1].Code += "\x41\x00\x40\x00\x1a" // memory.grow saves every register.
+	}
+	loaded, loadErr := Load(t.Context(), wasm.Bytes())
+	compiled, compileErr := Compile(t.Context(), wasm.Bytes(), nil)
+	if err := errors.Join(loadErr, compileErr); err != nil {
 		t.Fatal(err)
 	}
-	checkTurns(t, NewPool(runaway().Bytes()))
-	if mended, _ := os.ReadFile(copied); string(mended) != string(whole) {
-		t.Error("a damaged copy was kept")
+	for _, module := range []*Module{loaded, compiled} {
+		instance, _ := module.Instantiate(t.Context())
+		for _, name := range []string{"unsigned", "signed"} {
+			if got, err := instance.Call(t.Context(), name, 47, 10); err != nil || got[0] != 7 {
+				t.Errorf("%s: 47 %% 10 gave %v, %v", name, got, err)
+			}
+		}
 	}
 }

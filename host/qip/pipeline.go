@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"rules_wasm_c/host/engine"
 )
 
 // Stage is one step of a Pipeline.
@@ -34,7 +32,7 @@ type checkedStage struct {
 	takesText, givesText bool
 }
 
-// NewPipeline checks the content types and uniforms of one or more stages, and renders nothing.
+// NewPipeline checks the content types and uniforms of one or more stages, and renders nothing. It sets the uniforms for their next render.
 func NewPipeline(ctx context.Context, stages ...Stage) (*Pipeline, error) {
 	p := &Pipeline{}
 	for _, stage := range stages {
@@ -55,6 +53,10 @@ func (p *Pipeline) add(ctx context.Context, stage Stage) error {
 		return err
 	}
 	if stage.Uniforms, err = stage.uniformsByExport(); err != nil {
+		return err
+	}
+	// This finds a value out of range before any stage runs.
+	if err := stage.Instance.setUniforms(ctx, stage.Uniforms); err != nil {
 		return err
 	}
 	if len(p.stages) == 0 {
@@ -119,9 +121,6 @@ func (s Stage) uniformsByExport() (Uniforms, error) {
 		setter, ok := setters[key]
 		if !ok {
 			return nil, fmt.Errorf("the component has no uniform %q; it has %v", key, slices.Sorted(maps.Keys(setters)))
-		}
-		if _, err := engine.ParseValue(s.Uniforms[key], setter.Type); err != nil {
-			return nil, fmt.Errorf("uniform %s: %w", key, err)
 		}
 		uniforms[strings.TrimPrefix(setter.Export, setterPrefix)] = s.Uniforms[key]
 	}

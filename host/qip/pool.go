@@ -19,7 +19,12 @@ func NewPool(wasm []byte, modes []Mode) *Pool { return &Pool{Pool: engine.NewPoo
 
 // Use lends an instance for the length of a call.
 func (p *Pool) Use(ctx context.Context, use func(*Instance) error) error {
-	return p.Pool.Use(ctx, func(instance *engine.Instance) error {
+	return p.UseShare(ctx, 1, use)
+}
+
+// UseShare is Use for a job that touches only a share of the component's memory; see engine.Pool.UseShare.
+func (p *Pool) UseShare(ctx context.Context, share float64, use func(*Instance) error) error {
+	return p.Pool.UseShare(ctx, share, func(instance *engine.Instance) error {
 		if p.getters.Load() == nil {
 			first, err := attach(ctx, instance, p.modes)
 			if err != nil {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tetratelabs/wazero/api"
@@ -34,13 +33,16 @@ func (r *Rejection) Error() string {
 	return fmt.Sprintf("rejected as %s at byte %d: %s", r.Name, r.Offset, r.Meaning)
 }
 
-// Uniforms are the settings for one render, written as for engine.ParseValue.
-type Uniforms map[string]string
-
 // Instance is one instance of a component. It is not safe for concurrent use.
 type Instance struct {
 	*engine.Instance
 	InputCapacity, OutputCapacity uint32
+	// AllowClamping leaves a uniform that is out of range to the component, for tests of its setters. Otherwise it is an error.
+	AllowClamping bool
+
+	// Past this many bytes, the input region may hold an earlier input.
+	cleared  int
+	rendered bool
 
 	inputAddress uint32
 	modeCount    *uint32 // nil if the component cannot reject
@@ -56,8 +58,10 @@ func Instantiate(ctx context.Context, module *engine.Module, modes []Mode) (*Ins
 	i, err := attach(ctx, instance, modes)
 	if err != nil {
 		instance.Close(ctx)
+		return nil, err
 	}
-	return i, err
+	i.cleared = int(i.InputCapacity)
+	return i, nil
 }
 
 func attach(ctx context.Context, instance *engine.Instance, modes []Mode) (*Instance, error) {
@@ -116,8 +120,25 @@ func (i *Instance) Get(ctx context.Context, name string) (uint32, error) {
 	return api.DecodeU32(results[0]), nil
 }
 
-// Input is a view of the first size bytes of the input region.
+// Input is a view of the first size bytes of the input region, with nothing of an earlier input in it.
 func (i *Instance) Input(size int) ([]byte, error) {
+	if i.rendered {
+		i.cleared, i.rendered = 0, false
+	}
+	return i.clearedInput(size)
+}
+
+func (i *Instance) clearedInput(size int) ([]byte, error) {
+	region, err := i.LastInput(size)
+	if len(region) > i.cleared {
+		clear(region[i.cleared:])
+		i.cleared = size
+	}
+	return region, err
+}
+
+// LastInput is a view of the input region as it is.
+func (i *Instance) LastInput(size int) ([]byte, error) {
 	if uint64(size) > uint64(i.InputCapacity) {
 		return nil, fmt.Errorf("the input is %d bytes, but the component takes at most %d", size, i.InputCapacity)
 	}
@@ -126,26 +147,40 @@ func (i *Instance) Input(size int) ([]byte, error) {
 
 // Render runs the component once. The caller owns the result. The error is a
 // *Rejection, an *engine.Trap, the context's, or a misuse or a breach of the contract.
+// A uniform out of range is a misuse, and closes the instance.
 func (i *Instance) Render(ctx context.Context, input []byte, uniforms Uniforms) ([]byte, error) {
 	output, err := i.renderCopy(ctx, input, uniforms)
 	return bytes.Clone(output), err
 }
 
 func (i *Instance) renderCopy(ctx context.Context, input []byte, uniforms Uniforms) ([]byte, error) {
-	region, err := i.Input(len(input))
+	return i.RenderFilled(ctx, len(input), uniforms, func(region []byte) error {
+		copy(region, input)
+		return nil
+	})
+}
+
+// RenderFilled is Input and RenderInPlace, but saves clearing the input: fill must write every byte, or fail.
+func (i *Instance) RenderFilled(ctx context.Context, size int, uniforms Uniforms, fill func([]byte) error) ([]byte, error) {
+	region, err := i.LastInput(size)
+	if err == nil {
+		i.rendered = true
+		err = fill(region)
+	}
 	if err != nil {
 		return nil, err
 	}
-	copy(region, input)
-	return i.RenderInPlace(ctx, len(input), uniforms)
+	i.cleared = size
+	return i.RenderInPlace(ctx, size, uniforms)
 }
 
 // RenderInPlace renders what the caller has written to Input, and returns a view of
 // the output. The view is good until the instance is next used, or closed.
 func (i *Instance) RenderInPlace(ctx context.Context, inputSize int, uniforms Uniforms) ([]byte, error) {
-	if _, err := i.Input(inputSize); err != nil {
+	if _, err := i.clearedInput(inputSize); err != nil {
 		return nil, err
 	}
+	i.rendered = true
 	if err := i.setUniforms(ctx, uniforms); err != nil {
 		return nil, err
 	}
@@ -164,28 +199,6 @@ func (i *Instance) RenderInPlace(ctx context.Context, inputSize int, uniforms Un
 		return nil, fmt.Errorf("the component's output (%d bytes at %d) is past its capacity or its memory", low, high)
 	}
 	return output, nil
-}
-
-// setUniforms checks them all before it sets any, so that an error leaves none set for the next render.
-func (i *Instance) setUniforms(ctx context.Context, uniforms Uniforms) error {
-	keys := slices.Sorted(maps.Keys(uniforms))
-	values := make([]uint64, len(keys))
-	for n, key := range keys {
-		setter, err := i.Function("uniform_set_" + key)
-		if err != nil || len(setter.Definition().ParamTypes()) != 1 {
-			return fmt.Errorf("the component has no uniform %q", key)
-		}
-		if values[n], err = engine.ParseValue(uniforms[key], setter.Definition().ParamTypes()[0]); err != nil {
-			return fmt.Errorf("uniform %s: %w", key, err)
-		}
-	}
-	for n, key := range keys {
-		if _, err := i.Call(ctx, "uniform_set_"+key, values[n]); err != nil {
-			i.Close(ctx)
-			return err
-		}
-	}
-	return nil
 }
 
 func (i *Instance) rejection(detail uint32, inputSize int) error {

@@ -77,3 +77,45 @@ func TestATrappedInstanceIsNotUsedAgain(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestNothingOfAnEarlierInputReachesALaterRender(t *testing.T) {
+	m := assemble.Component()
+	m.Function("render").Code = "\x20\x00\xad" + assemble.I32(1024) + "\xad\x42\x20\x86\x84"
+	pool := NewPool(m.Bytes(), nil)
+	for name, written := range map[string]func(*Instance) (int, error){
+		"a short write":  func(i *Instance) (int, error) { input, err := i.Input(6); return copy(input, "ab"), err },
+		"a short region": func(i *Instance) (int, error) { input, err := i.Input(2); return copy(input, "ab"), err },
+		"no write":       func(*Instance) (int, error) { return 0, nil },
+		"a short write after a render": func(i *Instance) (int, error) {
+			i.Render(t.Context(), []byte("secret"), nil)
+			input, err := i.Input(6)
+			return copy(input, "ab"), err
+		},
+	} {
+		pool.Render(t.Context(), []byte("secret"), nil)
+		err := pool.Use(t.Context(), func(instance *Instance) error {
+			count, err := written(instance)
+			for range 2 {
+				if got, _ := instance.RenderInPlace(t.Context(), 6, nil); string(got) != "ab"[:count]+strings.Repeat("\x00", 6-count) {
+					t.Errorf("%s gave %q", name, got)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestASetterMayRoundButNotClamp(t *testing.T) {
+	m := assemble.Component()
+	m.Function("uniform_set_level").Code = "\x20\x00\x41\x0e\x71" // Even numbers to 14.
+	instance := instantiate(t, m)
+	if _, err := instance.Render(t.Context(), nil, Uniforms{"level": "7"}); err != nil {
+		t.Error(err)
+	}
+	if _, err := instance.Render(t.Context(), nil, Uniforms{"level": "16"}); err == nil || err.Error() != "level is 16. Give a number from 0 to 14" {
+		t.Error(err)
+	}
+}

@@ -13,11 +13,27 @@ import (
 
 // Replace writes a file, and makes its folder if need be. It follows a symbolic
 // link, and keeps the permissions of a file that is there.
-func Replace(path string, content []byte) error {
-	err := replace(Target(path), content)
+func Replace(path string, content []byte) error { return write(path, Target(path), content, os.Rename) }
+
+// Create is Replace, but fails with fs.ErrExist if anything is at the path.
+func Create(path string, content []byte) error {
+	return write(path, path, content, func(temporary, path string) error {
+		// A link cannot replace a file, even one that appears just now. But not every file system has links.
+		err := os.Link(temporary, path)
+		if _, absent := os.Lstat(path); err != nil && absent != nil {
+			return os.Rename(temporary, path)
+		} else if err != nil {
+			return &fs.PathError{Err: fs.ErrExist}
+		}
+		return nil
+	})
+}
+
+func write(name, path string, content []byte, place func(temporary, path string) error) error {
+	err := writeThrough(path, content, place)
 	// The cause would name the temporary file.
 	if cause := errors.Unwrap(err); cause != nil {
-		return fmt.Errorf("cannot write %s: %w", path, cause)
+		return fmt.Errorf("cannot write %s: %w", name, cause)
 	}
 	return err
 }
@@ -33,7 +49,7 @@ func Target(path string) string {
 	return path
 }
 
-func replace(path string, content []byte) error {
+func writeThrough(path string, content []byte, place func(temporary, path string) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
@@ -50,5 +66,5 @@ func replace(path string, content []byte) error {
 	if err := cmp.Or(err, temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
-	return os.Rename(temporary.Name(), path)
+	return place(temporary.Name(), path)
 }

@@ -5,12 +5,12 @@ import (
 	"math"
 )
 
-// MergeBoundsChecks makes code faster in an engine that checks an access to memory unless it has
+// mergeBoundsChecks makes code faster in an engine that checks an access to memory unless it has
 // already checked a higher offset from the same address, as wazero does. Where a stretch of code
-// with no branch or call reads or writes at rising offsets, it first touches the highest.
+// with no branch, call or other trap reads or writes at rising offsets, it first touches the highest.
 //
-// Such a stretch would reach that access anyway, so the same calls trap, if a little sooner.
-func (m *Module) MergeBoundsChecks() error {
+// Such a stretch would reach that access anyway, so the same calls trap in the same way, if a little sooner.
+func (m *Module) mergeBoundsChecks() error {
 	var s stretch
 	for index := range m.Functions {
 		if function := &m.Functions[index]; function.Code != nil {
@@ -38,7 +38,7 @@ type stretch struct {
 
 func (s *stretch) follow(in Instruction) {
 	e, known := in.Op.effect()
-	if !known {
+	if !known || in.Op.trapsOnValue() {
 		s.end()
 		return
 	}

@@ -101,13 +101,14 @@ func TestMergedChecksTrapForTheSameAddresses(t *testing.T) {
 		"under a store":      {get + get + "\x28\x00\x00\x36\x00\x08", true},
 		"falling":            {get + load("\x08") + get + load("\x00"), false},
 		"a branch between":   {get + load("\x00") + "\x41\x01\x0d\x00" + get + load("\x08"), false},
+		"a division between": {get + load("\x00") + get + get + "\x6e\x1a" + get + load("\x08"), false},
 		"another value":      {get + load("\x00") + "\x41\x00\x22\x00" + load("\x08"), false},
 		"stored, not read":   {get + load("\x00") + "\x41\x00" + get + "\x36\x00\x08", false},
 		"changed while held": {get + get + load("\x00") + "\x41\x00\x21\x00" + load("\x08"), true},
 	} {
 		plain := onePage(assemble.Function{Params: "\x7f", Code: c.code})
 		module := mustParse(t, plain)
-		if err := module.MergeBoundsChecks(); err != nil || (len(module.Bytes()) > len(plain)) != c.merged {
+		if err := module.mergeBoundsChecks(); err != nil || (len(module.Bytes()) > len(plain)) != c.merged {
 			t.Errorf("%s: %v, and the code is %x", name, err, module.Functions[0].Code)
 		}
 		for address := uint64(PageSize - 16); address <= PageSize; address++ {

@@ -84,8 +84,8 @@ func (m *Module) SetStart(function uint32) {
 	m.setSection(sectionStart, appendU32(nil, function))
 }
 
-// ExportStart leaves it to the host to call the start function, if there is one.
-func (m *Module) ExportStart(name string) {
+// exportStart leaves it to the host to call the start function, if there is one.
+func (m *Module) exportStart(name string) {
 	if m.Start != nil {
 		m.Exports, m.Start = append(m.Exports, Export{name, KindFunction, *m.Start}), nil
 		m.encodeExports()
@@ -100,20 +100,25 @@ func (m *Module) setSection(id byte, data []byte) {
 			m.Sections[i].Data = data
 			return
 		}
-		if section.ID != sectionCustom && section.ID < id {
+		// The data count has the highest number, but lies before the code.
+		if (section.ID != sectionCustom && section.ID < id) || (section.ID == sectionDataCount && id >= sectionCode) {
 			after = i + 1
 		}
 	}
 	m.Sections = slices.Insert(m.Sections, after, Section{ID: id, Data: data})
 }
 
+// section is the content of a memory section that defines only this memory.
+func (memory Memory) section() []byte {
+	if memory.HasMax {
+		return appendU32(appendU32([]byte{1, 1}, memory.Min), memory.Max)
+	}
+	return appendU32([]byte{1, 0}, memory.Min)
+}
+
 // MemoryModule encodes a module that only exports a memory.
 func MemoryModule(name string, memory Memory) []byte {
-	limits := appendU32([]byte{1, 0}, memory.Min)
-	if memory.HasMax {
-		limits = appendU32(appendU32([]byte{1, 1}, memory.Min), memory.Max)
-	}
-	module := Module{Sections: []Section{{ID: sectionMemory, Data: limits}}, Exports: []Export{{Name: name, Kind: KindMemory}}}
+	module := Module{Sections: []Section{{ID: sectionMemory, Data: memory.section()}}, Exports: []Export{{Name: name, Kind: KindMemory}}}
 	module.encodeExports()
 	return module.Bytes()
 }

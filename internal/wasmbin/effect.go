@@ -72,3 +72,8 @@ func vectorEffect(sub Opcode) effect {
 	}
 	return numeric(sub, unaryVectors)
 }
+
+// trapsOnValue is true of integer division and remainder, and of the conversions to an integer that do not saturate.
+func (op Opcode) trapsOnValue() bool {
+	return (op >= 0x6d && op <= 0x70) || (op >= 0x7f && op <= 0x82) || (op >= 0xa8 && op <= 0xab) || (op >= 0xae && op <= 0xb1)
+}

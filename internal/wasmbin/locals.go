@@ -1,5 +1,7 @@
 package wasmbin
 
+import "slices"
+
 // For each type, instructions that give their operand back, but as a new value to a compiler that folds nothing.
 var copyOf = map[ValueType]string{I32: "\x41\x00\x72", I64: "\x42\x00\x84", F32: "\x8c\x8c", F64: "\x9a\x9a", V128: "\xfd\x4d\xfd\x4d"}
 
@@ -18,6 +20,21 @@ func (f *Function) localType(local uint32) ValueType {
 		next += count
 	})
 	return found
+}
+
+// addLocals declares more locals, and returns the index of the first.
+func (f *Function) addLocals(types ...ValueType) uint32 {
+	first, declarations := uint32(len(f.Signature.Params)), reader{data: f.Locals}
+	count := declarations.u32()
+	f.Locals = slices.Concat(appendU32(nil, count+uint32(len(types))), f.Locals[declarations.pos:])
+	for range count {
+		first += declarations.u32()
+		declarations.byte()
+	}
+	for _, kind := range types {
+		f.Locals = append(f.Locals, 1, byte(kind))
+	}
+	return first
 }
 
 // carriedLocals lists those that a loop's code reads and later writes, in the order of its text.

@@ -84,7 +84,7 @@ func FuzzParse(f *testing.F) {
 			module.Chain(callers, 0)
 		}
 		module.Outline()
-		if module.MergeBoundsChecks() == nil && module.AddYields("stop") == nil {
+		if module.ExpandRemainders() == nil && module.MakeStoppable() == nil {
 			mustParse(t, module.Bytes())
 		}
 	})

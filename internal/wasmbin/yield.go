@@ -18,21 +18,22 @@ const (
 
 var errInvalid = errors.New("its code is not valid")
 
-// AddYields makes every loop and recursion count its steps, and now and then run
+// addYields makes every loop and recursion count its steps, and now and then run
 // `memory.grow 0`, which changes nothing but makes an engine leave the compiled code.
 // After that it traps if the host has set the i32 global that is exported as stopName.
-func (m *Module) AddYields(stopName string) error {
+func (m *Module) addYields(stopName string) error {
 	callers, err := m.Callers()
 	if err != nil {
 		return err
 	}
 	if len(m.Memories) == 0 {
-		return errors.New("the module has no memory")
+		m.Memories = []Memory{{HasMax: true}}
+		m.setSection(sectionMemory, m.Memories[0].section())
 	}
 	counter, stop := m.addGlobal(), m.addGlobal()
 	m.ExportGlobal(stopName, stop)
 
-	recursive := cycleBreakers(callers)
+	recursive, tableChanges := cycleBreakers(callers), m.changesATable()
 	for index := range m.Functions {
 		function := &m.Functions[index]
 		if function.Code == nil {
@@ -43,8 +44,8 @@ func (m *Module) AddYields(stopName string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.FunctionName(uint32(index)), err)
 		}
-		if recursive[index] {
-			w.block(OpBlock, []byte{emptyBlock}, func(label uint32) { w.countOrYield(label, nil) })
+		if recursive[index] || tableChanges {
+			w.count()
 		}
 		w.write(0, steps)
 		function.Code = append(w.code, byte(OpEnd))
@@ -52,6 +53,17 @@ func (m *Module) AddYields(stopName string) error {
 	m.EncodeFunctions()
 	m.DropCustomSections(func(name string) bool { return name != "name" })
 	return nil
+}
+
+// changesATable reports whether a pointer may call functions that the call graph does not show.
+func (m *Module) changesATable() (changes bool) {
+	const tableSet, tableGrow, tableFill = 0x26, 0xfc<<16 | 15, 0xfc<<16 | 17
+	for index := range m.Functions {
+		_ = m.Functions[index].Walk(func(in Instruction) { // Callers has reported any error.
+			changes = changes || in.Op == tableSet || in.Op == tableGrow || in.Op == tableFill
+		})
+	}
+	return changes
 }
 
 // cycleBreakers marks at least one function in each cycle of calls.
@@ -89,12 +101,13 @@ func (m *Module) addGlobal() uint32 {
 
 // step is a branch; a block, loop or if, with all up to the matching end; or a run of other instructions.
 type step struct {
-	op        Opcode // opNop for a run
-	encoded   []byte
-	labels    []uint32 // that a branch names
-	inner     []step
-	size      int  // in instructions
-	hasRepeat bool // whether it is or holds a loop or a call
+	op         Opcode // opNop for a run
+	encoded    []byte
+	labels     []uint32 // that a branch names
+	inner      []step
+	size       int  // in instructions
+	hasRepeat  bool // whether it is or holds a loop or a call
+	manyValues bool // whether it may take operands
 }
 
 func (s *step) add(inner step) {
@@ -130,10 +143,8 @@ func (w *yieldWriter) nest(f *Function) (steps []step, err error) {
 		}
 		run, runStart = step{op: opNop}, in.End
 
-		s := step{op: in.Op, encoded: f.Code[at:in.End], size: 1, hasRepeat: in.Op == OpLoop}
+		s := step{op: in.Op, encoded: f.Code[at:in.End], size: 1, hasRepeat: in.Op == OpLoop, manyValues: in.Feature != ""}
 		switch last := len(open) - 1; {
-		case in.Op == OpLoop && in.Feature != "":
-			err = errors.New("it has a loop with several values")
 		case opens:
 			open = append(open, s)
 		case in.Op == OpEnd && last == 0:
@@ -205,6 +216,13 @@ func (w *yieldWriter) write(label uint32, steps []step) {
 
 // loop sends each branch to the loop's start on to the next copy of its body, and from the last to the count.
 func (w *yieldWriter) loop(s step) {
+	if s.manyValues { // No C compiler writes these, so they just count each turn.
+		w.block(OpLoop, s.encoded[1:], func(again uint32) {
+			w.count()
+			w.write(again, s.inner)
+		})
+		return
+	}
 	copies, start := 1, len(w.code)
 	innermost := !slices.ContainsFunc(s.inner, func(inner step) bool { return inner.hasRepeat })
 	if innermost {
@@ -226,6 +244,10 @@ func (w *yieldWriter) loop(s step) {
 		})
 		w.emit(OpUnreachable)
 	})
+}
+
+func (w *yieldWriter) count() {
+	w.block(OpBlock, []byte{emptyBlock}, func(label uint32) { w.countOrYield(label, nil) })
 }
 
 // countOrYield ends with a branch to the label.

@@ -48,7 +48,7 @@ func (r *Calls) Check(ctx context.Context, c *Case) (err error) {
 	r.hostCalls = nil
 	if !c.SameInstance || r.instance == nil {
 		r.Close(ctx)
-		if r.instance, err = r.Subject.InstantiateWith(ctx, engine.Host{Call: r.record}); err != nil {
+		if r.instance, err = r.Subject.InstantiateWith(ctx, engine.Host{Call: r.record, Repeatable: true}); err != nil {
 			return err
 		}
 	}
@@ -84,7 +84,7 @@ func (r *Calls) Check(ctx context.Context, c *Case) (err error) {
 }
 
 // record is each imported function. It returns zeros.
-func (r *Calls) record(_ context.Context, _ *engine.Instance, function api.FunctionDefinition, stack []uint64) {
+func (r *Calls) record(_ context.Context, _ *engine.Instance, function api.FunctionDefinition, stack []uint64) error {
 	var arguments []string
 	for i, kind := range function.ParamTypes() {
 		arguments = append(arguments, engine.FormatValue(stack[i], kind))
@@ -92,6 +92,7 @@ func (r *Calls) record(_ context.Context, _ *engine.Instance, function api.Funct
 	module, name, _ := function.Import()
 	r.hostCalls = append(r.hostCalls, fmt.Sprintf("%s.%s(%s)", module, name, strings.Join(arguments, ", ")))
 	clear(stack)
+	return nil
 }
 
 // placeBuffers writes each buffer to memory, and returns each argument as a number.

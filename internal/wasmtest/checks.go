@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"rules_wasm_c/host/engine"
 	"rules_wasm_c/internal/wasmbin"
 )
 
@@ -78,6 +77,19 @@ func (s Sample) stillWorks(ctx context.Context, component Component) error {
 	return err
 }
 
+func (s Sample) sameOnAFreshInstance(ctx context.Context, subject *Subject) error {
+	component, err := subject.NewComponent(ctx)
+	if err != nil {
+		return err
+	}
+	defer component.Close(ctx)
+	fresh, err := component.Run(ctx, s.Bytes, s.Uniforms)
+	if err == nil && !fresh.Equal(s.Want) {
+		err = fmt.Errorf("a used instance gave %v, but a fresh one gave %v", s.Want, fresh)
+	}
+	return err
+}
+
 // allOrNothing accepts a rejection or the whole output, and so no partial result.
 func (s Sample) allOrNothing(got Outcome, err error) error {
 	if err == nil && got.Rejection == nil && !got.Equal(s.Want) {
@@ -126,7 +138,12 @@ func checkDamage(ctx context.Context, subject *Subject, s Sample) error {
 				damaged[at] = []byte{0, 0xff, byte(random.Uint32()), damaged[at] ^ 1<<random.IntN(8)}[random.IntN(4)]
 				changes[at] = damaged[at]
 			}
-			if _, err := component.Run(ctx, damaged, s.Uniforms); err != nil {
+			got, err := component.Run(ctx, damaged, s.Uniforms)
+			// A file that is accepted with parts missing may get them from the render before.
+			if err == nil && got.Rejection == nil {
+				err = Sample{s.Case, damaged, got}.sameOnAFreshInstance(ctx, subject)
+			}
+			if err != nil {
 				return fmt.Errorf("with the bytes %v: %w", changes, err)
 			}
 		}
@@ -170,7 +187,7 @@ func (s *Subject) withCountdown(ctx context.Context) (*Subject, error) {
 	module.EncodeFunctions()
 	module.DropCustomSections(func(name string) bool { return name != "name" })
 	failing := *s
-	failing.Module, err = engine.Compile(ctx, module.Bytes(), s.config)
+	failing.Module, err = s.compile(ctx, module.Bytes())
 	return &failing, err
 }
 

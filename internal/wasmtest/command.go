@@ -11,6 +11,7 @@ import (
 	"github.com/tetratelabs/wazero"
 
 	"rules_wasm_c/host/engine"
+	"rules_wasm_c/host/wasi"
 )
 
 // Command is the part of a case that runs a WASI command; wasm_case.bzl describes the fields.
@@ -45,14 +46,13 @@ func (c *Command) run(ctx context.Context, subject *Subject, input []byte) ([]by
 
 	var output, messages bytes.Buffer
 	system := wazero.NewModuleConfig().WithArgs(append([]string{"command"}, c.Argv...)...).
-		WithStdin(bytes.NewReader(input)).WithStdout(&output).WithStderr(&messages).
-		WithFSConfig(wazero.NewFSConfig().WithDirMount(folder, "."))
+		WithStdin(bytes.NewReader(input)).WithStdout(&output).WithStderr(&messages).WithFSConfig(wasi.Alone(root))
 	for name, value := range c.Env {
 		system = system.WithEnv(name, value)
 	}
 	limited, cancel := withTimeLimit(ctx, subject.timeLimit)
 	defer cancel()
-	code, err := subject.Run(limited, engine.Host{System: system})
+	code, err := subject.Run(limited, engine.Host{System: system, Repeatable: true})
 	if err == nil && code != c.ExitCode {
 		err = fmt.Errorf("the exit code is %d; want %d", code, c.ExitCode)
 	}

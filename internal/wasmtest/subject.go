@@ -42,12 +42,21 @@ type Subject struct {
 	Shipped     []byte
 	Named       []byte // Shipped, with names for its functions
 
-	config    wazero.RuntimeConfig
+	compile   func(context.Context, []byte) (*engine.Module, error)
 	timeLimit time.Duration
 }
 
-// Load compiles the shipped code, with names attached so that a trap shows C functions.
-func (t Target) Load(ctx context.Context) (*Subject, error) {
+// Load loads the shipped code as Go's packages and wasmc do, with names attached so that a trap shows C functions.
+func (t Target) Load(ctx context.Context) (*Subject, error) { return t.load(ctx, engine.Load) }
+
+// LoadWithLines runs the module as it is. The traps of a debug build then show source lines, which Load's copy has lost.
+func (t Target) LoadWithLines(ctx context.Context) (*Subject, error) {
+	return t.load(ctx, func(ctx context.Context, wasm []byte) (*engine.Module, error) {
+		return engine.Compile(ctx, wasm, wazero.NewRuntimeConfig().WithCloseOnContextDone(t.TimeLimit > 0))
+	})
+}
+
+func (t Target) load(ctx context.Context, compile func(context.Context, []byte) (*engine.Module, error)) (*Subject, error) {
 	shipped, shippedErr := t.Wasm.Read()
 	named, namedErr := t.Named.Read()
 	if err := errors.Join(shippedErr, namedErr); err != nil {
@@ -56,9 +65,13 @@ func (t Target) Load(ctx context.Context) (*Subject, error) {
 	if !t.Declaration.Debug && !wasmbin.IsNamedCopy(named, shipped) {
 		return nil, errors.New("the module with names does not have the shipped code")
 	}
-	config := wazero.NewRuntimeConfig().WithCoreFeatures(coreFeatures(t.Declaration.Features)).WithCloseOnContextDone(t.TimeLimit > 0)
-	module, err := engine.Compile(ctx, named, config)
-	return &Subject{module, t.Declaration, shipped, named, config, time.Duration(t.TimeLimit) * time.Second}, err
+	validator := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigInterpreter().WithCoreFeatures(coreFeatures(t.Declaration.Features)))
+	defer validator.Close(ctx)
+	if _, err := validator.CompileModule(ctx, shipped); err != nil {
+		return nil, fmt.Errorf("the module is not valid with its declared features: %w", err)
+	}
+	module, err := compile(ctx, named)
+	return &Subject{module, t.Declaration, shipped, named, compile, time.Duration(t.TimeLimit) * time.Second}, err
 }
 
 // coreFeatures lets wazero's validator confirm the declared feature list.
@@ -91,7 +104,11 @@ func (s *Subject) NewComponent(ctx context.Context) (Component, error) {
 		modes = append(modes, qip.Mode(mode))
 	}
 	instance, err := qip.Instantiate(ctx, s.Module, modes)
-	return Component{instance, s.timeLimit}, err
+	if err != nil {
+		return Component{}, err
+	}
+	instance.AllowClamping = true // A case may test what a setter does with any value.
+	return Component{instance, s.timeLimit}, nil
 }
 
 // Outcome is a render that kept to the contract.
@@ -122,7 +139,7 @@ func (c Component) Run(ctx context.Context, input []byte, uniforms qip.Uniforms)
 	if outcome.Output, err = c.Render(limited, input, uniforms); err != nil && !errors.As(err, &outcome.Rejection) {
 		return outcome, err
 	}
-	if after, err := c.Input(len(input)); err != nil || !bytes.Equal(after, input) {
+	if after, err := c.LastInput(len(input)); err != nil || !bytes.Equal(after, input) {
 		return outcome, errors.New("the component changed its input")
 	}
 	for _, counter := range []string{"arena_live_bytes", "arena_free_unmatched_count"} {

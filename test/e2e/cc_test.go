@@ -125,7 +125,7 @@ func TestWasmcCC(t *testing.T) {
 		// All but the machine code is fresh.
 		cache, err := os.UserCacheDir()
 		u.must(err)
-		precompiled := fmt.Sprintf(`for code in %q/wasmc/llvm-*/*/llvm.code; do to=cache/wasmc/${code##*/wasmc/}; mkdir -p "${to%%/*}"; ln -s "$code" "$to"; done; `, cache)
+		precompiled := fmt.Sprintf(`for code in %q/wasmc/llvm-*/*/module.code; do code=${code%%/*}; to=cache/wasmc/${code##*/wasmc/}; mkdir -p "${to%%/*}"; ln -s "$code" "$to"; done; `, cache)
 		const greet = " wasmc cc hello.c; wasmc run a.out; rm a.out"
 		u.exits(0, fmt.Sprintf(`npm pack --silent "$(node -p 'require(%q).package')"; mv *.tgz clang.tgz`, workspace.Root()+"/tools/internal/llvm/pin.json"))
 		printed := u.exits(0, fresh+precompiled+"export WASMC_COMPILER=; wasmc cc -c hello.c & "+greet+"; wait $!", "Hello, world!")
@@ -136,5 +136,6 @@ func TestWasmcCC(t *testing.T) {
 		u.exits(0, fresh+precompiled+"WASMC_COMPILER="+(&url.URL{Scheme: "file", Path: u.path("clang.tgz")}).String()+greet, "Hello, world!")
 		u.exits(0, fresh+precompiled+"WASMC_COMPILER="+server.URL+"/clang.tgz"+greet, "25 MB", "Hello, world!")
 		u.prints(`export XDG_CACHE_HOME="$PWD/cache"; WASMC_COMPILER=absent`+greet, "Hello, world!\n")
+		u.exits(0, `export XDG_CACHE_HOME="$PWD/cache"; find cache -name stdio.h -exec truncate -s 9 {} +; WASMC_COMPILER=clang.tgz`+greet, "Hello, world!")
 	})
 }

@@ -87,7 +87,7 @@ func TestAModuleWithNoImportsAndACommand(t *testing.T) {
 
 // C3, C18.
 func TestAComponentIsOneCall(t *testing.T) {
-	first := fixture.Must(shout.Render(t.Context(), []byte("a"), shout.WithLoudness(9.5), shout.WithMarks(-7)))
+	first := fixture.Must(shout.Render(t.Context(), []byte("a"), shout.WithLoudness(1.5), shout.WithMarks(-1)))
 	second := fixture.Must(shout.Render(t.Context(), []byte("b")))
 	if string(first) != "A!!" || string(second) != "B!" || cap(first) > 16 {
 		t.Errorf("got %q and %q", first, second)

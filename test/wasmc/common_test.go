@@ -107,7 +107,7 @@ func (f folder) shell(line string) *exec.Cmd {
 	command := exec.CommandContext(f.Context(), "sh", "-ec", line)
 	command.Dir = f.dir
 	command.Env = append(os.Environ(), "PATH="+filepath.Dir(program())+":"+os.Getenv("PATH"),
-		"PNG="+built(pngDecoder), "WEBP="+built("bmp-bgra32-to-webp-lossy"), "WC="+built("wc"))
+		"PNG="+built(pngDecoder), "WEBP="+built("bmp-bgra32-to-webp-lossy"), "WC="+built("wc"), "REACH="+built("reach"))
 	return command
 }
 

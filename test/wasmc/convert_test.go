@@ -65,33 +65,38 @@ func TestConvertNamesWhatIsWrong(t *testing.T) {
 	})
 	before := f.list(".")
 	for line, message := range map[string]string{
-		"a.png -o b":                           "Give --to",
-		"a.png -o b.png":                       "cannot write png",
-		"a.png --to gif":                       "cannot write gif",
-		"a.png -o b.webp --to jpeg":            "--to says JPEG, but the name b.webp says WebP",
-		"a.png -o b.jpg --lossless":            "JPEG output is lossy",
-		"a.png -o b.webp -u qualty=1":          `no uniform "qualty"; it has [low_memory method quality`,
-		"a.png -o b.webp -u quality=high":      `"high" is not a value`,
-		"a.png a.bmp -o b.webp":                "need a folder",
-		"a.png b.png -o text --to webp":        "need a folder",
-		"a.png - -o out --to webp":             "standard input has no name",
-		"a.png -o b.webp -j 0":                 "--jobs must",
-		"a.png -o b.webp --memory 5":           "such as 512MiB",
-		"a.png a.bmp -o out --to webp":         "a.png and a.bmp would both be written to out/a.webp",
-		"a.png ./a.png -o out/ --to webp":      "would both be written",
-		"vast.png a.bmp -o . --to bmp --quiet": "is the same file as a.bmp",
+		"a.png -o b":                               "Give --to",
+		"a.png -o b.png":                           "cannot write png",
+		"a.png --to gif":                           "cannot write gif",
+		"a.png -o b.webp --to jpeg":                "--to says JPEG, but the name b.webp says WebP",
+		"a.png -o b.jpg --lossless":                "JPEG output is lossy",
+		"a.png -o b.webp -u qualty=1":              `no uniform "qualty"; it has [low_memory max_pixels method quality`,
+		"a.png -o b.webp -u quality=high":          `"high" is not a value`,
+		"a.png a.bmp -o b.webp":                    "need a folder",
+		"a.png b.png -o text --to webp":            "need a folder",
+		"a.png - -o out --to webp":                 "standard input has no name",
+		"a.png -o b.webp -j 0":                     "--jobs must",
+		"a.png -o b.webp --memory 5":               "such as 512MiB",
+		"a.png a.bmp -o out --to webp":             "a.png and a.bmp would both be written to out/a.webp",
+		"a.png ./a.png -o out/ --to webp":          "would both be written",
+		"a.png -o b.jpg -u subsample=444":          "subsample is 444. Give a number from 0 to 2",
+		"a.png -o b.jpg -u progressive=2":          "progressive is 2",
+		"a.png -o b.jpg --max-pixels 0":            "max_pixels is 0",
+		"vast.png a.bmp -o . --to bmp --overwrite": "is the same file as a.bmp",
 	} {
 		f.exits(2, "wasmc convert "+line, message)
 	}
 	for line, message := range map[string]string{
-		"text -o b.webp":              "text: it is not a PNG, JPEG",
-		"empty -o b.webp":             "empty: it is empty",
-		"absent -o b.webp":            "absent: no such file",
-		"a.bmp -o b.bmp":              "a BMP already",
-		"a.png -o b.webp -u reduce=1": "does not apply to PNG",
-		"vast.png -o b.webp":          "the image has more than 100000000 pixels",
-		"none -o out --to webp":       "no image in none",
-		"a.png -o text/b.bmp":         "cannot write text/b.bmp",
+		"text -o b.webp":                   "text: it is not a PNG, JPEG",
+		"empty -o b.webp":                  "empty: it is empty",
+		"absent -o b.webp":                 "absent: no such file",
+		"a.bmp -o b.bmp":                   "a BMP already",
+		"a.png -o b.webp -u reduce=1":      "does not apply to PNG",
+		"vast.png -o b.webp":               "the image has more than 100000000 pixels",
+		"a.png -o b.bmp --max-pixels 1199": "too_many_pixels",
+		"a.bmp -o b.jpg --max-pixels 1199": "too_many_pixels",
+		"none -o out --to webp":            "no image in none",
+		"a.png -o text/b.bmp":              "cannot write text/b.bmp",
 	} {
 		f.exits(1, "wasmc convert "+line, message)
 	}
@@ -107,16 +112,36 @@ func TestOneBadFileInAFolderDoesNotStopTheOthers(t *testing.T) {
 	f.exits(0, "ln -s in link; wasmc convert é.png -o want.bmp")
 	// The second run must not take the first one's results for input.
 	for range 2 {
-		f.exits(1, "wasmc convert link é.png absent.png --to bmp -o in/out -j 3",
+		f.exits(1, "wasmc convert link é.png absent.png --to bmp -o in/out -j 3 --overwrite",
 			"b cut.png: png-to-bmp-bgra32: rejected as malformed", "c.jpg: it is not", "absent.png: no such file", "4 converted, 3 failed, 2 skipped\n")
 		f.holds("in/out", "a.bmp", "deep/a.bmp", "scan.001.bmp", "é.bmp")
 	}
 	f.has("in/out/deep/a.bmp", string(f.read("want.bmp")))
 }
 
+func TestADerivedNameReplacesNoFileUnasked(t *testing.T) {
+	f := newFolder(t, files{"g/a.png": pictures.PNG(scene), "g/b.png": pictures.PNG(scene), "g/c.png": pictures.PNG(scene), "g/a.jpg": []byte("unrelated")})
+	f.exits(0, "ln -s ../absent g/c.jpg; wasmc convert g/*.png -o g --to jpeg --max-pixels 1200",
+		"g/a.png: skipped, since g/a.jpg exists. Pass --overwrite", "g/c.png: skipped", "1 converted, 0 failed, 2 skipped\n")
+	f.exits(0, "rm g/c.jpg; wasmc convert g/a.png -o g --to jpeg -q")
+	f.exits(0, "wasmc convert g -o g --to jpeg", "g/a.jpg: skipped, since it would be its own output", "1 converted, 0 failed, 4 skipped\n")
+	f.exits(0, "wasmc convert g/* -o g --to jpeg", "0 converted, 0 failed, 6 skipped\n")
+	f.has("g/a.jpg", "unrelated")
+	f.exits(0, "wasmc convert g -o g --to jpeg --overwrite", "3 converted, 0 failed, 3 skipped\n")
+	f.has("g/a.jpg", string(f.read("g/b.jpg")))
+	f.holds(".", "g/a.jpg", "g/a.png", "g/b.jpg", "g/b.png", "g/c.jpg", "g/c.png")
+}
+
+func TestAFileThatAppearsDuringTheRunIsKeptToo(t *testing.T) {
+	f := newFolder(t, files{"picture": pictures.PNG(scene)})
+	// wasmc opens the pipe only once it has made its plan.
+	f.exits(0, "mkdir g; mkfifo a.png; (echo late >g/a.jpg; cat picture) >a.png & wasmc convert a.png -o g --to jpeg", "skipped, since g/a.jpg exists")
+	f.has("g/a.jpg", "late\n")
+}
+
 func TestProgressShowsOnlyOnATerminal(t *testing.T) {
 	f := newFolder(t, files{"in/a.png": pictures.PNG(scene), "in/b.png": pictures.PNG(scene)})
-	const line = "wasmc convert in -o out --to bmp"
+	const line = "wasmc convert in -o out --to bmp --overwrite"
 	f.mentions(f.onTerminal(0, line), "] 0/2", "[############            ] 1/2", "\x1b[K2 converted")
 	f.prints(line+" 2>&1", "2 converted, 0 failed, 0 skipped\n")
 	if shown := f.onTerminal(0, line+" -q"); shown != "" {

@@ -3,6 +3,7 @@ package wasmc
 import (
 	"bytes"
 	"os"
+	"strings"
 	"testing"
 
 	"rules_wasm_c/internal/wasmbin/assemble"
@@ -29,6 +30,7 @@ func TestRunNamesWhatIsWrong(t *testing.T) {
 	f.exits(2, "wasmc run echo.wasm -u level", "KEY=VALUE")
 	f.exits(2, "wasmc run echo.wasm -u levl=1", `no uniform "levl"; it has [level]`)
 	f.exits(2, "wasmc run echo.wasm -u level=-1", `"-1" is not a value`)
+	f.exits(2, `cp "$WEBP" alone.wasm; wasmc run alone.wasm -u method=99`, "method is 99. Give a number from 0 to 6")
 	f.exits(2, "wasmc run generator.wasm -i in", "takes no input")
 	f.exits(2, `wasmc run "$PNG" "$PNG" -i cut.png`, "it takes image/png, but png-to-bmp-bgra32 gives image/bmp")
 	f.exits(2, "wasmc run echo.wasm -o .", "is a folder")
@@ -74,10 +76,17 @@ func TestRunStopsARunawayModule(t *testing.T) {
 func TestRunKeepsCompiledCodeInTheUsersCache(t *testing.T) {
 	f := newFolder(t, files{"echo.wasm": echo()})
 	f.prints(`echo a | XDG_CACHE_HOME="$PWD/cache" wasmc run echo.wasm`, "a\n")
-	for _, name := range f.list("cache") {
+	names := f.list("cache")
+	for _, name := range names {
+		if !strings.HasPrefix(name, "wasmc/wazero-v") {
+			t.Errorf("%s is not kept by wazero's version", name)
+		}
 		f.must(os.Truncate(f.path("cache/"+name), 40))
 	}
-	f.exits(1, `XDG_CACHE_HOME="$PWD/cache" wasmc run echo.wasm`, "Delete ", "cache/wasmc")
+	f.prints(`echo a | XDG_CACHE_HOME="$PWD/cache" wasmc run echo.wasm`, "a\n")
+	if len(names) == 0 || len(f.read("cache/"+names[0])) == 40 {
+		t.Errorf("%q were not made again", names)
+	}
 	// A cache that cannot be made is no error.
 	f.prints(`echo a | XDG_CACHE_HOME="$PWD/echo.wasm" wasmc run echo.wasm`, "a\n")
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // machineCode lies beside the links.
-const machineCode = "machine_code/llvm.code"
+const machineCode = "machine_code"
 
 // crashed is not 1, which a config probe would take for the compiler's "no".
 const crashed = 70

@@ -3,11 +3,8 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 
-	"rules_wasm_c/internal/atomicfile"
 	"rules_wasm_c/tools/internal/llvm"
 )
 
@@ -24,16 +21,5 @@ func precompile(ctx context.Context, machineCode, _ string, arguments []string) 
 	if err != nil {
 		return err
 	}
-	content, err := os.ReadFile(cached)
-	if err != nil {
-		return err
-	}
-	if err := atomicfile.Replace(machineCode, content); err != nil {
-		return err
-	}
-	// The first load writes to the folder, which actions cannot.
-	if _, err := llvm.Load(ctx, machineCode, llvm.Guest{}); err != nil {
-		return fmt.Errorf("%w. Delete %s", err, filepath.Dir(cached))
-	}
-	return nil
+	return os.CopyFS(machineCode, os.DirFS(cached))
 }

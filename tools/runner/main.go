@@ -35,10 +35,10 @@ func run(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	module, err := engine.Compile(ctx, wasm, nil)
+	module, err := engine.Load(ctx, wasm)
 	if err != nil {
 		return 0, err
 	}
 	folder := cmp.Or(os.Getenv("BUILD_WORKING_DIRECTORY"), ".")
-	return module.Run(ctx, engine.Host{System: wasi.System(folder, command.Name, os.Args[1:])})
+	return module.Run(ctx, engine.Host{System: wasi.System(command.Name, os.Args[1:]), Folders: []string{folder}})
 }

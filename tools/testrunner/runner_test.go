@@ -2,6 +2,7 @@
 package testrunner
 
 import (
+	"context"
 	"testing"
 
 	"rules_wasm_c/internal/policy"
@@ -22,37 +23,42 @@ func TestWasm(t *testing.T) {
 		t.Errorf("%s does not check %s. Add it to `modules`", test.Label, label)
 	}
 	for _, module := range test.Modules {
-		t.Run(module.Declaration.Label, func(t *testing.T) {
-			if module.Policy {
-				shipped, err := module.Wasm.Read()
-				must(t, err)
-				must(t, policy.Check(shipped, &module.Declaration))
-			}
-			subject, err := module.Load(t.Context())
-			must(t, err)
-			defer subject.Close(t.Context())
+		passed := t.Run(module.Declaration.Label, func(t *testing.T) { run(t, test.Label, module, module.Load) })
+		if !passed && module.Declaration.Debug {
+			t.Run(module.Declaration.Label+" again, with source lines", func(t *testing.T) { run(t, test.Label, module, module.LoadWithLines) })
+		}
+	}
+}
 
-			calls := wasmtest.Calls{Subject: subject}
-			for _, c := range module.Cases {
-				t.Run(c.Name, func(t *testing.T) {
-					if c.Call != "" {
-						must(t, calls.Check(t.Context(), &c))
-						return
-					}
-					err := c.Check(t.Context(), subject, module.Oracle)
-					if err != nil && (c.Golden != "" || c.SHA256 != nil) {
-						t.Logf("If the new output is right: bazel run %s.update", test.Label)
-					}
-					must(t, err)
-				})
+func run(t *testing.T, label string, module wasmtest.Job, load func(context.Context) (*wasmtest.Subject, error)) {
+	if module.Policy {
+		shipped, err := module.Wasm.Read()
+		must(t, err)
+		must(t, policy.Check(shipped, &module.Declaration))
+	}
+	subject, err := load(t.Context())
+	must(t, err)
+	defer subject.Close(t.Context())
+
+	calls := wasmtest.Calls{Subject: subject}
+	for _, c := range module.Cases {
+		t.Run(c.Name, func(t *testing.T) {
+			if c.Call != "" {
+				must(t, calls.Check(t.Context(), &c))
+				return
 			}
-			for _, check := range module.Checks {
-				t.Run(check, func(t *testing.T) {
-					samples, err := wasmtest.Samples(t.Context(), subject, module.Cases)
-					must(t, err)
-					must(t, wasmtest.Checks[check](t.Context(), subject, samples))
-				})
+			err := c.Check(t.Context(), subject, module.Oracle)
+			if err != nil && (c.Golden != "" || c.SHA256 != nil) {
+				t.Logf("If the new output is right: bazel run %s.update", label)
 			}
+			must(t, err)
+		})
+	}
+	for _, check := range module.Checks {
+		t.Run(check, func(t *testing.T) {
+			samples, err := wasmtest.Samples(t.Context(), subject, module.Cases)
+			must(t, err)
+			must(t, wasmtest.Checks[check](t.Context(), subject, samples))
 		})
 	}
 }

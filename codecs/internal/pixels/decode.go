@@ -7,28 +7,41 @@ import (
 	"image"
 	"image/color"
 	"io"
+	"maps"
 
 	"rules_wasm_c/host/qip"
 )
 
-// Decode gives a file to a decoder that takes at most capacity bytes. The image is an *image.NRGBA.
-func Decode(ctx context.Context, r io.Reader, decoder *qip.Pool, capacity int64, uniforms qip.Uniforms) (m image.Image, err error) {
+// Decoder is a component, and the DecodeConfig of its format.
+type Decoder struct {
+	Component
+	Config func(io.Reader) (image.Config, error)
+}
+
+// share estimates how much of the decoder's memory a file needs. One with no readable header is rejected at little cost.
+func (d Decoder) share(file []byte, uniforms qip.Uniforms) float64 {
+	config, _ := d.Config(bytes.NewReader(file))
+	count := min(int64(config.Width)*int64(config.Height), maxPixels(uniforms))
+	return max(4*float64(count)/float64(d.OutputCapacity), float64(len(file))/float64(d.InputCapacity))
+}
+
+// Decode gives a file to a decoder. The image is an *image.NRGBA.
+func Decode(ctx context.Context, r io.Reader, decoder Decoder, given qip.Uniforms) (m image.Image, err error) {
 	// All of it first, so that a slow reader holds no instance.
-	file, err := io.ReadAll(io.LimitReader(readerUntil{ctx, r}, capacity+1))
+	file, err := io.ReadAll(io.LimitReader(readerUntil{ctx, r}, decoder.InputCapacity+1))
 	if err != nil {
 		return nil, err
 	}
-	if int64(len(file)) > capacity {
-		return nil, fmt.Errorf("the file is longer than the %d bytes that the decoder takes", capacity)
+	if int64(len(file)) > decoder.InputCapacity {
+		return nil, fmt.Errorf("the file is longer than the %d bytes that the decoder takes", decoder.InputCapacity)
 	}
+	uniforms := maps.Clone(given)
 	uniforms["rgba"] = "1"
-	err = decoder.Use(ctx, func(instance *qip.Instance) error {
-		input, err := instance.Input(len(file))
-		if err != nil {
-			return err
-		}
-		copy(input, file)
-		bmp, err := instance.RenderInPlace(ctx, len(file), uniforms)
+	err = decoder.UseShare(ctx, decoder.share(file, uniforms), func(instance *qip.Instance) error {
+		bmp, err := instance.RenderFilled(ctx, len(file), uniforms, func(input []byte) error {
+			copy(input, file)
+			return nil
+		})
 		if err != nil {
 			return err
 		}

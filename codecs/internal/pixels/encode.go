@@ -1,4 +1,3 @@
-// Package pixels moves Go images to and from components, as BMP in the component's own memory.
 package pixels
 
 import (
@@ -31,26 +30,28 @@ const (
 )
 
 // Encode gives an image to an encoder. It writes nothing unless that succeeds.
-func Encode(ctx context.Context, w io.Writer, m image.Image, encoder *qip.Pool, uniforms qip.Uniforms) error {
+func Encode(ctx context.Context, w io.Writer, m image.Image, encoder Component, uniforms qip.Uniforms) error {
 	if m.Bounds().Empty() {
 		return fmt.Errorf("the image is empty: its bounds are %v", m.Bounds())
 	}
 	width, height := min(uint(m.Bounds().Dx()), math.MaxInt32), min(uint(m.Bounds().Dy()), math.MaxInt32)
-	var file []byte
-	err := encoder.Use(ctx, func(instance *qip.Instance) error {
-		// Of an image that cannot fit, the header is enough for the component to say why.
-		size, count := pixelsAt, uint64(width)*uint64(height)
-		if count <= uint64(instance.InputCapacity-pixelsAt)/4 {
-			size += 4 * int(count)
-		}
-		bmp, err := instance.Input(size)
-		if err != nil {
+	// Of an image that is too large, the header is enough for the component to say why.
+	size := pixelsAt
+	if count := int64(width) * int64(height); count <= min((encoder.InputCapacity-pixelsAt)/4, maxPixels(uniforms)) {
+		if err := checkImage(m); err != nil {
 			return err
 		}
-		if writeHeader(bmp[:pixelsAt], int32(width), int32(height)); size > pixelsAt {
-			writePixels(bmp[pixelsAt:], m)
-		}
-		view, err := instance.RenderInPlace(ctx, size, uniforms)
+		size += 4 * int(count)
+	}
+	var file []byte
+	err := encoder.UseShare(ctx, float64(size)/float64(encoder.InputCapacity), func(instance *qip.Instance) error {
+		// All of it is written, or else it is not rendered.
+		view, err := instance.RenderFilled(ctx, size, uniforms, func(bmp []byte) error {
+			if writeHeader(bmp[:pixelsAt], int32(width), int32(height)); size == pixelsAt {
+				return nil
+			}
+			return writePixels(ctx, bmp[pixelsAt:], m)
+		})
 		file = bytes.Clone(view)
 		return err
 	})
@@ -74,27 +75,39 @@ func writeHeader(header []byte, width, height int32) {
 	}
 }
 
-// writePixels writes R, G, B and straight alpha, a row at a time while it is in the cache.
-func writePixels(out []byte, m image.Image) {
+// writePixels works in pieces that stay in the cache, and heeds the context between them.
+func writePixels(ctx context.Context, out []byte, m image.Image) error {
+	const piece = 8192
 	bounds := m.Bounds()
-	stride := 4 * bounds.Dx()
-	for y := bounds.Min.Y; y < bounds.Max.Y; y, out = y+1, out[stride:] {
-		row := out[:stride]
-		switch m := m.(type) {
-		case *image.NRGBA:
-			copy(row, m.Pix[m.PixOffset(bounds.Min.X, y):])
-		case *image.RGBA:
-			copy(row, m.Pix[m.PixOffset(bounds.Min.X, y):])
-			unpremultiply(row)
-		case *image.YCbCr, *image.Gray, *image.CMYK:
-			// These are opaque, and draw has a fast path for each.
-			line := &image.RGBA{Pix: row, Stride: stride, Rect: image.Rect(bounds.Min.X, y, bounds.Max.X, y+1)}
-			draw.Draw(line, line.Rect, m, line.Rect.Min, draw.Src)
-		default:
-			for x := range bounds.Dx() {
-				c := straight(m.At(bounds.Min.X+x, y))
-				row[4*x], row[4*x+1], row[4*x+2], row[4*x+3] = c.R, c.G, c.B, c.A
+	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+		for done := 0; done < bounds.Dx(); done += piece {
+			if err := ctx.Err(); err != nil {
+				return err
 			}
+			size := 4 * min(piece, bounds.Dx()-done)
+			writePiece(out[:size], m, bounds.Min.X+done, y)
+			out = out[size:]
+		}
+	}
+	return nil
+}
+
+// writePiece fills out with R, G, B and straight alpha, from a place on.
+func writePiece(out []byte, m image.Image, x, y int) {
+	switch m := m.(type) {
+	case *image.NRGBA:
+		copy(out, m.Pix[m.PixOffset(x, y):][:len(out)])
+	case *image.RGBA:
+		copy(out, m.Pix[m.PixOffset(x, y):][:len(out)])
+		unpremultiply(out)
+	case *image.YCbCr, *image.Gray, *image.CMYK:
+		// These are opaque, and draw has a fast path for each.
+		line := &image.RGBA{Pix: out, Stride: len(out), Rect: image.Rect(x, y, x+len(out)/4, y+1)}
+		draw.Draw(line, line.Rect, m, line.Rect.Min, draw.Src)
+	default:
+		for i := range len(out) / 4 {
+			c := straight(m.At(x+i, y))
+			out[4*i], out[4*i+1], out[4*i+2], out[4*i+3] = c.R, c.G, c.B, c.A
 		}
 	}
 }

@@ -36,7 +36,7 @@ var (
 	modulePath = regexp.MustCompile(`^[\w~-][\w.~-]*(/[\w~-][\w.~-]*)*$`)
 	// What the host needs of go.mod and go.sum.
 	goVersion  = regexp.MustCompile(`(?m)^go .+$`)
-	dependency = regexp.MustCompile(`(?m)(github\.com/tetratelabs/wazero|golang\.org/x/sys) v.+$`)
+	dependency = regexp.MustCompile(`(?m)(github\.com/tetratelabs/wazero|golang\.org/x/sync|golang\.org/x/sys) v.+$`)
 )
 
 // Write copies the packages, with ours moved under the module's path.

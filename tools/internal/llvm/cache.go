@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"rules_wasm_c/internal/seal"
 	"rules_wasm_c/tools/internal/precompiled"
 )
 
@@ -22,15 +23,13 @@ func CacheFolder() (string, error) {
 	return folder, nil
 }
 
-// Provide calls create, unless a path in the cache folder exists. Of processes that start at once, as under `make -j`, only one does.
-func Provide(path string, create func() error) error {
-	if _, err := os.Stat(path); err == nil {
+// Provide calls create to make a folder within the cache, unless it is there and undamaged.
+// Of processes that start at once, as under `make -j`, only one does.
+func Provide(folder string, create func() error) error {
+	if seal.Intact(folder) {
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	turn, err := os.Create(path + ".lock")
+	turn, err := os.Create(folder + ".lock")
 	if err != nil {
 		return err
 	}
@@ -38,32 +37,34 @@ func Provide(path string, create func() error) error {
 	if err := lock(turn); err != nil {
 		return err
 	}
-	if _, err := os.Stat(path); err == nil {
+	if seal.Intact(folder) {
 		return nil
 	}
-	// What a process that was stopped had begun to write.
-	entries, _ := os.ReadDir(filepath.Dir(path))
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".tmp" {
-			os.RemoveAll(filepath.Join(filepath.Dir(path), entry.Name()))
-		}
+	if err := os.RemoveAll(folder); err != nil {
+		return err
 	}
-	return create()
+	if err := os.Mkdir(folder, 0o700); err != nil {
+		return err
+	}
+	if err := create(); err != nil {
+		return err
+	}
+	return seal.Write(folder)
 }
 
-// MachineCode returns the file that Load takes. If the cache lacks it, this calls starting, and compiles the pinned module.
+// MachineCode returns the folder that Load takes. If the cache lacks it, this calls starting, and compiles the pinned module.
 func MachineCode(ctx context.Context, cache, module string, starting func()) (string, error) {
 	machine, err := precompiled.Machine()
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(cache, machine, "llvm.code")
-	return path, Provide(path, func() error {
+	folder := filepath.Join(cache, machine)
+	return folder, Provide(folder, func() error {
 		wasm, err := os.ReadFile(module)
 		if err != nil {
 			return err
 		}
 		starting()
-		return precompiled.Write(ctx, wasm, path)
+		return precompiled.Write(ctx, wasm, folder)
 	})
 }

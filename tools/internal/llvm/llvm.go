@@ -37,7 +37,7 @@ type ExitCode int
 
 func (c ExitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
-// Load takes the file of MachineCode, or a copy.
+// Load takes the folder of MachineCode, or a copy.
 func Load(ctx context.Context, machineCode string, guest Guest) (*LLVM, error) {
 	runtime, module, err := precompiled.Load(ctx, machineCode)
 	if err != nil {

@@ -2,6 +2,7 @@
 //
 // With its own cache, wazero validates all the code again at each start and copies all the
 // machine code. Here it loads only the module's outline, and the real machine code is mapped in its place.
+// That takes private fields of one version of wazero. Any other uses its own cache.
 package precompiled
 
 import (
@@ -19,19 +20,43 @@ import (
 	"rules_wasm_c/internal/wasmbin"
 )
 
-// Write compiles a module for this machine. The module must not use ref.func, since the outline renumbers functions.
-func Write(ctx context.Context, wasm []byte, path string) error {
+// A folder has one of these, and wazero's own cache.
+const (
+	imageFile  = "module.code"
+	moduleFile = "module.wasm" // for any wazero but the one that wazero.go knows
+)
+
+// Write compiles a module for this machine, into a folder. The module must not use ref.func, since the outline renumbers functions.
+func Write(ctx context.Context, wasm []byte, folder string) error {
 	module, err := wasmbin.Parse(wasm)
+	if err == nil {
+		err = module.AvoidWazeroFaults()
+	}
 	if err != nil {
 		return err
 	}
+	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
+	if canMapCode() {
+		err = writeImage(ctx, module, filepath.Join(folder, imageFile))
+	} else {
+		err = atomicfile.Replace(filepath.Join(folder, moduleFile), module.Bytes())
+	}
+	if err != nil {
+		return err
+	}
+	// The first load fills wazero's cache, so that later ones only read.
+	_, _, err = Load(ctx, folder)
+	return err
+}
+
+func writeImage(ctx context.Context, module *wasmbin.Module, path string) error {
 	outline, kept, err := module.Outline()
 	if err != nil {
 		return err
 	}
 	engine := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigCompiler())
 	defer engine.Close(ctx)
-	compiled, err := engine.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), wasm)
+	compiled, err := engine.CompileModule(ctx, module.Bytes())
 	if err != nil {
 		return err
 	}
@@ -49,18 +74,25 @@ func Write(ctx context.Context, wasm []byte, path string) error {
 	return atomicfile.Replace(path, file.encode())
 }
 
-// Load reads what Write wrote, into a new runtime. That code runs unchecked, so only this user
-// may be able to write the file. The first call adds to the file's folder, and later ones only read.
-func Load(ctx context.Context, path string) (wazero.Runtime, wazero.CompiledModule, error) {
-	file, err := readImage(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	cache, err := wazero.NewCompilationCacheWithDir(filepath.Dir(path))
+// Load reads what Write wrote, into a new runtime. That code runs unchecked, so only this user may be able to write the folder.
+func Load(ctx context.Context, folder string) (wazero.Runtime, wazero.CompiledModule, error) {
+	cache, err := wazero.NewCompilationCacheWithDir(folder)
 	if err != nil {
 		return nil, nil, err
 	}
 	engine := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigCompiler().WithCompilationCache(cache))
+	if !canMapCode() {
+		wasm, err := os.ReadFile(filepath.Join(folder, moduleFile))
+		if err != nil {
+			return nil, nil, err
+		}
+		compiled, err := engine.CompileModule(ctx, wasm)
+		return engine, compiled, err
+	}
+	file, err := readImage(filepath.Join(folder, imageFile))
+	if err != nil {
+		return nil, nil, err
+	}
 	compiled, err := engine.CompileModule(ctx, file.outline)
 	if err != nil {
 		return nil, nil, err

@@ -2,6 +2,7 @@ package precompiled
 
 import (
 	"bytes"
+	"log"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,9 +13,10 @@ import (
 	"github.com/tetratelabs/wazero"
 
 	"rules_wasm_c/internal/wasmbin"
+	"rules_wasm_c/internal/wazeroversion"
 )
 
-// Its export f(n) gives 2 * host.get() + n, through the table and then a function that the outline drops.
+// Its export f(n) gives n % 10 + 2 * host.get(), through the table and then a function that the outline drops.
 const module = "\x00asm\x01\x00\x00\x00" +
 	"\x01\x0a\x02\x60\x00\x01\x7f\x60\x01\x7f\x01\x7f" +
 	"\x02\x0c\x01\x04host\x03get\x00\x00" +
@@ -22,10 +24,20 @@ const module = "\x00asm\x01\x00\x00\x00" +
 	"\x04\x04\x01\x70\x00\x03" +
 	"\x07\x05\x01\x01f\x00\x03" +
 	"\x09\x08\x01\x00\x41\x01\x0b\x02\x00\x02" +
-	"\x0a\x19\x03" +
+	"\x0a\x1c\x03" +
 	"\x04\x00\x10\x00\x0b" +
 	"\x07\x00\x10\x01\x41\x02\x6c\x0b" +
-	"\x0a\x00\x41\x02\x11\x00\x00\x20\x00\x6a\x0b"
+	"\x0d\x00\x20\x00\x41\x0a\x70\x41\x02\x11\x00\x00\x6a\x0b"
+
+func TestMain(m *testing.M) {
+	if wazeroversion.Release() == "" { // The go command gives a test no versions.
+		canMapCode = func() bool { return true }
+	}
+	if !canMapCode() {
+		log.Fatal("this is another wazero. Check wazero.go against it, and set knownWazero")
+	}
+	m.Run()
+}
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -35,8 +47,8 @@ func must(t testing.TB, err error) {
 }
 
 func written(t testing.TB) (path string, content []byte) {
-	path = filepath.Join(t.TempDir(), "a b", "module.code")
-	must(t, Write(t.Context(), []byte(module), path))
+	path = filepath.Join(t.TempDir(), "a b", imageFile)
+	must(t, Write(t.Context(), []byte(module), filepath.Dir(path)))
 	content, err := os.ReadFile(path)
 	must(t, err)
 	return path, content
@@ -51,17 +63,7 @@ func TestTheRealCodeRunsUnderItsOutline(t *testing.T) {
 	if len(outline.Functions) != 3 {
 		t.Errorf("the outline has %d of the 4 functions; want 3", len(outline.Functions))
 	}
-	for _, load := range []string{"first", "cached"} {
-		engine, compiled, err := Load(t.Context(), path)
-		must(t, err)
-		_, err = engine.NewHostModuleBuilder("host").NewFunctionBuilder().WithFunc(func() uint32 { return 20 }).Export("get").Instantiate(t.Context())
-		must(t, err)
-		instance, err := engine.InstantiateModule(t.Context(), compiled, wazero.NewModuleConfig())
-		must(t, err)
-		if results, err := instance.ExportedFunction("f").Call(t.Context(), 2); err != nil || results[0] != 42 {
-			t.Errorf("the %s load gave %v, %v", load, results, err)
-		}
-	}
+	runs(t, filepath.Dir(path))
 
 	// wazero's finalizer would panic at code that it has not mapped itself.
 	for range 5 {
@@ -80,17 +82,34 @@ func TestAWrongFileIsRefused(t *testing.T) {
 	}{{nil, "damaged"}, {content[:9], "damaged"}, {content[1:], "damaged"}, {foreign, "another processor"}} {
 		must(t, os.Remove(path))
 		must(t, os.WriteFile(path, wrong.content, 0o666))
-		if _, _, err := Load(t.Context(), path); err == nil || !strings.Contains(err.Error(), wrong.message) {
+		if _, _, err := Load(t.Context(), filepath.Dir(path)); err == nil || !strings.Contains(err.Error(), wrong.message) {
 			t.Errorf("%d bytes gave %v; want %q", len(wrong.content), err, wrong.message)
 		}
 	}
 }
 
-func TestWazeroIsTheVersionWhoseFieldsAreKnown(t *testing.T) {
-	requirements, err := os.ReadFile("../../../go.mod")
+func runs(t *testing.T, folder string) {
+	engine, compiled, err := Load(t.Context(), folder)
 	must(t, err)
-	if !bytes.Contains(requirements, []byte("/wazero "+wazeroVersion+"\n")) {
-		t.Error("go.mod has another wazero. Check wazero.go against it, and set wazeroVersion, so that users' machine code is made again")
+	_, err = engine.NewHostModuleBuilder("host").NewFunctionBuilder().WithFunc(func() uint32 { return 20 }).Export("get").Instantiate(t.Context())
+	must(t, err)
+	instance, err := engine.InstantiateModule(t.Context(), compiled, wazero.NewModuleConfig())
+	must(t, err)
+	if results, err := instance.ExportedFunction("f").Call(t.Context(), 72); err != nil || results[0] != 42 {
+		t.Errorf("got %v, %v", results, err)
+	}
+}
+
+func TestAnotherWazeroTakesItsPublicWay(t *testing.T) {
+	known, _ := Machine()
+	defer func(was func() bool) { canMapCode = was }(canMapCode)
+	canMapCode = func() bool { return false }
+	folder := t.TempDir()
+	must(t, Write(t.Context(), []byte(module), folder))
+	runs(t, folder)
+	other, err := Machine()
+	if _, absent := os.Stat(filepath.Join(folder, imageFile)); absent == nil || err != nil || other == known {
+		t.Errorf("it wrote an image, or its folder is %s too (%v)", other, err)
 	}
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/tetratelabs/wazero"
 )
 
-// wazeroVersion is the one whose private fields this file knows. A test holds it to go.mod.
-const wazeroVersion = "v1.12.0"
+// knownWazero is the one whose private fields this file knows. A test holds it to the one that is linked.
+const knownWazero = "v1.12.0"
 
 // machineCode points into wazero's record of a compiled module.
 type machineCode struct {
@@ -22,7 +22,7 @@ type machineCode struct {
 func codeOf(compiled wazero.CompiledModule) (code machineCode, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("this wazero keeps machine code in another way (%v). Use wazero %s", cause, wazeroVersion)
+			err = fmt.Errorf("this wazero keeps machine code in another way: %v", cause)
 		}
 	}()
 	engine := reflect.ValueOf(compiled).Elem().FieldByName("compiledEngine").Elem().Elem()

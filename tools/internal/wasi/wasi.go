@@ -2,7 +2,6 @@
 package wasi
 
 import (
-	"crypto/rand"
 	"io/fs"
 	"os"
 	"strings"
@@ -21,19 +20,13 @@ func (u usualModes) OpenFile(path string, flags sys.Oflag, _ fs.FileMode) (sys.F
 
 func (u usualModes) Mkdir(path string, _ fs.FileMode) sys.Errno { return u.FS.Mkdir(path, 0o777) }
 
-// Files shows the files under a folder, to read and to write.
+// Files shows the files under a folder, and all that its links lead to. It is for our own compiler alone.
 func Files(folder string) sys.FS { return usualModes{sysfs.DirFS(folder)} }
 
-// System shows this process's environment, streams and clocks, and the files under a folder.
-func System(folder, name string, arguments []string) wazero.ModuleConfig {
-	mounts := wazero.NewFSConfig()
-	for _, path := range []string{".", folder} {
-		mounts = mounts.(sysfs.FSConfig).WithSysFSMount(Files(folder), path)
-	}
+// System shows this process's environment and streams.
+func System(name string, arguments []string) wazero.ModuleConfig {
 	system := wazero.NewModuleConfig().WithArgs(append([]string{name}, arguments...)...).
-		WithStdin(os.Stdin).WithStdout(os.Stdout).WithStderr(os.Stderr).
-		WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader).
-		WithFSConfig(mounts)
+		WithStdin(os.Stdin).WithStdout(os.Stdout).WithStderr(os.Stderr)
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		system = system.WithEnv(name, value)

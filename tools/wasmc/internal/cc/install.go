@@ -20,9 +20,9 @@ type installation string
 func (i installation) module() string  { return filepath.Join(string(i), "llvm.wasm") }
 func (i installation) sysroot() string { return filepath.Join(string(i), "usr") }
 
-// create fetches and unpacks the package. The folder appears whole or not at all.
+// create fetches the package, and unpacks it into the empty folder.
 func (i installation) create(ctx context.Context) error {
-	scratch, err := cli.Scratch(filepath.Dir(string(i)))
+	scratch, err := cli.Scratch(string(i))
 	if err != nil {
 		return err
 	}
@@ -31,11 +31,10 @@ func (i installation) create(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	unpacked := installation(filepath.Join(scratch, "package"))
-	if err := unpacked.fill(archive); err != nil {
+	if err := i.fill(archive); err != nil {
 		return fmt.Errorf("cannot unpack the compiler: %w", err)
 	}
-	return os.Rename(string(unpacked), string(i))
+	return nil
 }
 
 func (i installation) fill(archive []byte) error {

@@ -31,6 +31,13 @@ func Write(path string, content []byte) error {
 	return atomicfile.Replace(path, content)
 }
 
+// Create writes a new file whole or not at all. It fails with fs.ErrExist if the path is taken.
+func Create(path string, content []byte) error {
+	writing.RLock()
+	defer writing.RUnlock()
+	return atomicfile.Create(path, content)
+}
+
 func isPlainFile(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && info.Mode().IsRegular()

@@ -58,6 +58,7 @@ func (s *subject) try(ctx context.Context, check func(trial, context.Context) er
 		return err
 	}
 	defer instance.Close(ctx)
+	instance.AllowClamping = true
 	return check(trial{instance, s}, ctx)
 }
 

@@ -12,8 +12,12 @@ import (
 
 	"rules_wasm_c/host/engine"
 	"rules_wasm_c/host/qip"
+	"rules_wasm_c/internal/policy"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 )
+
+// maxPixels is the uniform behind --max-pixels, which every codec has.
+const maxPixels = "max_pixels"
 
 // converter picks and runs the codecs for one output format.
 type converter struct {
@@ -43,18 +47,27 @@ func newConverter(all codecs, to *format, lossless bool, uniforms qip.Uniforms) 
 			c.opaque = opaque
 		}
 	}
-	var known []string
+	known := map[string]policy.Uniform{}
 	for _, from := range formats {
-		known = append(known, c.uniformKeys(from)...)
+		for _, codec := range c.chain(from) {
+			for _, uniform := range codec.declared.Component.Uniforms {
+				known[uniform.Key] = uniform
+			}
+		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(uniforms)) {
-		if !slices.Contains(known, key) {
-			slices.Sort(known)
-			return nil, cli.Usage("this conversion has no uniform %q; it has %v", key, slices.Compact(known))
+		uniform, ok := known[key]
+		if !ok {
+			return nil, cli.Usage("this conversion has no uniform %q; it has %v", key, slices.Sorted(maps.Keys(known)))
 		}
 		// Every uniform of the codecs is an i32.
-		if _, err := engine.ParseValue(uniforms[key], api.ValueTypeI32); err != nil {
+		value, err := engine.ParseValue(uniforms[key], api.ValueTypeI32)
+		lowest, _ := engine.ParseValue(uniform.Min, api.ValueTypeI32)
+		highest, _ := engine.ParseValue(uniform.Max, api.ValueTypeI32)
+		if err != nil {
 			return nil, cli.Usage("uniform %s: %w", key, err)
+		} else if err := qip.CheckRange(key, api.ValueTypeI32, value, lowest, highest); err != nil {
+			return nil, cli.Usage("%w", err)
 		}
 	}
 	return c, nil
@@ -90,7 +103,11 @@ func (c *converter) memoryFor(head []byte, fileSize int64) int64 {
 	if width == 0 || height == 0 {
 		return math.MaxInt64
 	}
-	bmpSize := 4 * int64(min(uint64(width)*uint64(height), 1<<30))
+	limit, err := engine.ParseValue(c.uniforms[maxPixels], api.ValueTypeI32)
+	if err != nil {
+		limit = 1 << 30
+	}
+	bmpSize := 4 * int64(min(uint64(width)*uint64(height), limit))
 	var instance int64
 	for _, codec := range c.chain(from) {
 		instance = max(instance, codec.memoryFor(bmpSize))

@@ -24,7 +24,8 @@ var Command = cli.Command{
 	Summary: "Convert images with the built-in codecs",
 	Forms:   []string{"IN -o OUT [-u KEY=VALUE]...", "FILE|FOLDER... -o FOLDER --to FORMAT [-u KEY=VALUE]..."},
 	Details: `It reads PNG, JPEG, WebP, JPEG 2000 and BMP, by their content, and writes WebP,
-JPEG and BMP, by the output's name. - is standard input or output.
+JPEG and BMP, by the output's name. - is standard input or output. In an output
+folder, a file that is there is kept and its input skipped, unless you --overwrite.
 
 Uniforms, with their defaults:
   WebP             quality=95 method=4 sharp_yuv=1 low_memory=1
@@ -38,6 +39,8 @@ Uniforms, with their defaults:
 		flags.StringVarP(&o.output, "output", "o", cli.Standard, "write to `PATH`, a file or a folder")
 		flags.StringVar(&o.to, "to", "", "write `FORMAT`: webp, jpeg or bmp")
 		flags.BoolVar(&o.lossless, "lossless", false, "write WebP that keeps every pixel")
+		flags.BoolVar(&o.overwrite, "overwrite", false, "replace the files that are in the output folder")
+		flags.Func("max-pixels", "refuse a picture of more than `N` pixels", func(count string) error { return flags.Set("uniform", maxPixels+"="+count) })
 		flags.IntVarP(&o.workers, "jobs", "j", runtime.GOMAXPROCS(0), "convert at most `N` files at once")
 		flags.Var(&o.memory, "memory", "the memory that files at work may take together")
 		flags.BoolVarP(&o.verbose, "verbose", "v", false, "name each file and its codecs")
@@ -48,11 +51,11 @@ Uniforms, with their defaults:
 }
 
 type options struct {
-	uniforms                           cli.Uniforms
-	output, to                         string
-	workers                            int
-	memory                             cli.Bytes
-	lossless, verbose, quiet, licenses bool
+	uniforms                                      cli.Uniforms
+	output, to                                    string
+	workers                                       int
+	memory                                        cli.Bytes
+	lossless, overwrite, verbose, quiet, licenses bool
 }
 
 func (o *options) run(ctx context.Context, operands []string) error {
@@ -68,7 +71,7 @@ func (o *options) run(ctx context.Context, operands []string) error {
 		return cli.Usage("--jobs must be above 0")
 	}
 	intoFolder := len(operands) > 1 || isFolder(operands[0]) || isFolder(o.output) || strings.HasSuffix(o.output, "/")
-	p := &plan{folder: o.output}
+	p := &plan{folder: o.output, overwrite: o.overwrite}
 	if p.to, err = o.outputFormat(intoFolder); err != nil {
 		return err
 	}
@@ -86,7 +89,7 @@ func (o *options) run(ctx context.Context, operands []string) error {
 	}
 
 	talk := intoFolder && !o.quiet
-	status := startProgress(len(p.jobs), talk && cli.IsTerminal(os.Stderr) && os.Getenv("TERM") != "dumb")
+	status := startProgress(len(p.jobs), o.quiet, talk && cli.IsTerminal(os.Stderr) && os.Getenv("TERM") != "dumb")
 	schedule(p.jobs, o.workers, int64(o.memory), c.needs, func(j job, need int64) {
 		status.finish(o.convert(ctx, c, j))
 		// The next job counts on this memory. For a small one, the collector's own pace will do.
@@ -95,7 +98,7 @@ func (o *options) run(ctx context.Context, operands []string) error {
 		}
 	})
 	if talk {
-		fmt.Fprintf(os.Stderr, "%d converted, %d failed, %d skipped\n", status.done-status.failed, status.failed, p.skipped)
+		fmt.Fprintf(os.Stderr, "%d converted, %d failed, %d skipped\n", status.done-status.failed-status.skipped, status.failed, p.skipped+status.skipped)
 	}
 	if status.failed > 0 {
 		return cli.Failed
@@ -130,6 +133,9 @@ func (o *options) outputFormat(intoFolder bool) (*format, error) {
 // needs estimates a job's memory. A pipe can be read only once, so it runs alone.
 func (c *converter) needs(j job) int64 {
 	const headSize = 1 << 20 // Metadata may come before the sides.
+	if j.err != nil {
+		return 0
+	}
 	info, err := os.Stat(j.input)
 	if j.input == cli.Standard || (err == nil && !info.Mode().IsRegular()) {
 		return math.MaxInt64
@@ -159,5 +165,11 @@ func (o *options) convert(ctx context.Context, c *converter, j job) (note string
 	if o.verbose {
 		note = fmt.Sprintf("%s -> %s (%s bytes): %s", j.input, j.output, cli.Count(len(output)), strings.Join(used, ", "))
 	}
-	return note, cli.Write(j.output, output)
+	if j.mayReplace {
+		return note, cli.Write(j.output, output)
+	}
+	if err = cli.Create(j.output, output); errors.Is(err, fs.ErrExist) {
+		err = j.kept()
+	}
+	return note, err
 }

@@ -16,22 +16,35 @@ import (
 // job is one file to convert.
 type job struct {
 	input, output string
+	mayReplace    bool  // a file that is at the output's path
 	err           error // why it cannot be tried
+}
+
+// skip is why a job is left out. It is reported, and is no failure.
+type skip struct{ error }
+
+func (j job) kept() error {
+	input, _ := os.Stat(j.input)
+	if output, _ := os.Stat(j.output); os.SameFile(input, output) {
+		return skip{fmt.Errorf("%s: skipped, since it would be its own output", j.input)}
+	}
+	return skip{fmt.Errorf("%s: skipped, since %s exists. Pass --overwrite to replace that", j.input, j.output)}
 }
 
 // plan lists the jobs of a run.
 type plan struct {
-	folder  string // for the outputs, if there may be several
-	to      *format
-	jobs    []job
-	skipped int // files in folders that are no images
+	folder    string // for the outputs, if there may be several
+	to        *format
+	overwrite bool
+	jobs      []job
+	skipped   int // files in folders that are no images
 }
 
 func (p *plan) addOne(input, output string) error {
 	if output == cli.Standard && cli.IsTerminal(os.Stdout) {
 		return cli.ErrTerminal
 	}
-	p.jobs = []job{{input: input, output: output}}
+	p.jobs = []job{{input: input, output: output, mayReplace: true}}
 	return cli.RefuseKeyboard(input)
 }
 
@@ -50,7 +63,7 @@ func (p *plan) addAll(operands []string) error {
 
 func (p *plan) add(operand string) {
 	if !isFolder(operand) {
-		p.addFile(operand, filepath.Base(operand))
+		p.jobs = append(p.jobs, p.jobFor(operand, filepath.Base(operand)))
 		return
 	}
 	root := atomicfile.Target(operand)
@@ -71,7 +84,12 @@ func (p *plan) add(operand string) {
 			p.skipped++
 		// A damaged image still has its name, and must be reported.
 		case formatNamed(extension(path)) != nil || formatOf(readHead(path, signatureSize)) != nil:
-			p.addFile(path, relative)
+			// Even with --overwrite, an earlier result in the folder itself is no input.
+			j := p.jobFor(path, relative)
+			if output, _ := os.Stat(j.output); os.SameFile(info, output) {
+				j.err = j.kept()
+			}
+			p.jobs = append(p.jobs, j)
 		default:
 			p.skipped++
 		}
@@ -79,11 +97,17 @@ func (p *plan) add(operand string) {
 	})
 }
 
-func (p *plan) addFile(path, name string) {
+func (p *plan) jobFor(path, name string) job {
 	if formatNamed(extension(name)) != nil {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
-	p.jobs = append(p.jobs, job{input: path, output: filepath.Join(atomicfile.Target(p.folder), name+"."+p.to.extensions[0])})
+	j := job{input: path, output: filepath.Join(atomicfile.Target(p.folder), name+"."+p.to.extensions[0]), mayReplace: p.overwrite}
+	if _, err := os.Stat(path); err != nil {
+		j.err = err
+	} else if _, err := os.Lstat(j.output); err == nil && !p.overwrite {
+		j.err = j.kept()
+	}
+	return j
 }
 
 // checkJobs refuses the whole run if any file would be lost.

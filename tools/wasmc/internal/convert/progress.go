@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -13,13 +14,13 @@ import (
 // progress counts finished files, and keeps a bar under the messages on standard error.
 type progress struct {
 	sync.Mutex
-	total, done, failed int
-	showBar             bool
-	start               time.Time
+	total, done, failed, skipped int
+	quiet, showBar               bool
+	start                        time.Time
 }
 
-func startProgress(total int, showBar bool) *progress {
-	p := &progress{total: total, showBar: showBar, start: time.Now()}
+func startProgress(total int, quiet, showBar bool) *progress {
+	p := &progress{total: total, quiet: quiet, showBar: showBar, start: time.Now()}
 	p.draw()
 	return p
 }
@@ -32,7 +33,11 @@ func (p *progress) finish(note string, err error) {
 		fmt.Fprint(os.Stderr, "\r\x1b[K")
 	}
 	p.done++
-	if err != nil {
+	if errors.As(err, new(skip)) {
+		if p.skipped++; !p.quiet {
+			cli.Report(err)
+		}
+	} else if err != nil {
 		p.failed++
 		cli.Report(err)
 	} else if note != "" {

@@ -60,22 +60,17 @@ func (f *File) Declare(declaration *policy.Declaration) {
 }
 
 // Without a cache folder, wasmc is only slower to start.
-var useCache = sync.OnceValue(func() (folder string) {
+var useCache = sync.OnceFunc(func() {
 	if user, err := os.UserCacheDir(); err == nil {
-		folder = filepath.Join(user, "wasmc")
-		_ = engine.SetCacheDir(folder)
+		_ = engine.SetCacheDir(filepath.Join(user, "wasmc"))
 	}
-	return folder
 })
 
 // Load compiles the module, or finds its code in the user's cache folder.
 func (f *File) Load(ctx context.Context) (*engine.Module, error) {
-	cache := useCache()
+	useCache()
 	compiled, err := engine.Load(ctx, f.Wasm)
-	// wazero's errors have no type.
-	if err != nil && strings.Contains(err.Error(), "compilationcache") {
-		return nil, fmt.Errorf("%s: %w. Delete %s", f.Name, err, cache)
-	} else if err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}
 	return compiled, nil

@@ -24,13 +24,15 @@ import (
 var Command = cli.Command{
 	Name:    "run",
 	Summary: "Run a pipeline of components, or a WASI command",
-	Forms:   []string{"A.wasm [-u KEY=VALUE]... [B.wasm ...] [-i IN] [-o OUT]", "COMMAND.wasm [-i IN] [-o OUT] [--] [ARGUMENT]..."},
+	Forms:   []string{"A.wasm [-u KEY=VALUE]... [B.wasm ...] [-i IN] [-o OUT]", "COMMAND.wasm [--dir FOLDER]... [-i IN] [-o OUT] [--] [ARGUMENT]..."},
 	Details: `Each component's output is the next one's input, and their content types must
-agree. A WASI command sees your environment and the files under this folder.`,
+agree. A WASI command sees your environment and the files under this folder.
+No path or link leads out of it, or out of a --dir.`,
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		o := &options{uniforms: cli.UniformsOption(flags, "set `KEY=VALUE` for the component before it, or else the first")}
 		flags.StringVarP(&o.input, "input", "i", cli.Standard, "read `FILE`; - is standard input")
 		flags.StringVarP(&o.output, "output", "o", cli.Standard, "write `FILE`; - is standard output")
+		flags.StringArrayVar(&o.folders, "dir", nil, "let a WASI command use the files under `FOLDER` too")
 		flags.DurationVar(&o.timeout, "timeout", 0, "stop after `TIME`, such as 30s")
 		flags.BoolVar(&o.profile, "profile", false, "print the time of each C function to standard error")
 		return o.run
@@ -40,6 +42,7 @@ agree. A WASI command sees your environment and the files under this folder.`,
 type options struct {
 	uniforms      cli.Uniforms
 	input, output string
+	folders       []string
 	timeout       time.Duration
 	profile       bool
 }
@@ -64,6 +67,9 @@ func (o *options) run(ctx context.Context, operands []string) error {
 	}
 	if parsed, err := wasmbin.Parse(first.Wasm); err == nil && parsed.ExportedFunction("_start") != nil && parsed.ExportedFunction("render") == nil {
 		return o.runCommand(ctx, first, operands[1:])
+	}
+	if len(o.folders) > 0 {
+		return cli.Usage("%s is a component, which sees no files. Leave out --dir", first.Name)
 	}
 	files := []*module.File{first}
 	for _, path := range operands[1:] {
@@ -147,21 +153,17 @@ func (o *options) runCommand(ctx context.Context, file *module.File, arguments [
 	if err != nil {
 		return err
 	}
-	folder, err := os.Getwd()
-	if err != nil {
-		return err
-	}
 	input, err := cli.Open(o.input)
 	if err != nil {
 		return err
 	}
-	system := wasi.System(folder, file.Name, arguments).WithStdin(input)
+	system := wasi.System(file.Name, arguments).WithStdin(input)
 	var output bytes.Buffer
 	if o.output != cli.Standard {
 		system = system.WithStdout(&output)
 	}
 	err = cli.Within(ctx, o.timeout, func(ctx context.Context) error {
-		code, err := compiled.Run(ctx, engine.Host{System: system})
+		code, err := compiled.Run(ctx, engine.Host{System: system, Folders: append([]string{"."}, o.folders...)})
 		if code != 0 {
 			return cli.ExitCode(code)
 		}
