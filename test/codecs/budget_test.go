@@ -87,7 +87,7 @@ func TestLarge(t *testing.T) {
 	t.Run("25MP", func(t *testing.T) {
 		runHardJobs(t, append(hardJobs,
 			hardJob{jp2Decoder, "tiles of 4096", nil, noisyJP2(4096), exact},
-			hardJob{webpOpaque, "more modes than VP8 holds", qip.Uniforms{"method": "3", "sharp_yuv": "0"}, noiseBMP, pictures.Loss{Luma: 12, Colour: 8}},
+			hardJob{webpOpaque, "more modes than VP8 holds", qip.Uniforms{"method": "3", "sharp_yuv": "0"}, noiseBMP, pictures.Loss{Luma: 2.5, Colour: 5}},
 		), "", 5000, 5000)
 	})
 	t.Run("many parts", func(t *testing.T) {
