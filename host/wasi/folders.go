@@ -2,6 +2,7 @@
 package wasi
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,25 +26,25 @@ func Open(paths []string) (*Folders, error) {
 	for n, path := range paths {
 		absolute, err := filepath.Abs(path)
 		var root *os.Root
-		if err == nil {
+		if n > 0 && absolute == "/" && absolutes[0] != "/" {
+			// wazero has one name for it and the working directory.
+			err = errors.New("/ can only be the working directory. Give the folders below it")
+		} else if err == nil {
 			root, err = os.OpenRoot(path)
 		}
 		if err != nil {
 			f.Close()
 			return nil, fmt.Errorf("cannot show the module a folder: %w", err)
 		}
-		f.roots, absolutes = append(f.roots, root), append(absolutes, absolute)
 		if n == 0 {
 			f.mount(root, ".")
 		} else if name := filepath.Clean(path); name != "." && name != absolute {
 			f.mount(root, name)
 		}
-	}
-	// libs:wasi learns from the last absolute name that the working directory is not the root.
-	for n, absolute := range slices.Backward(absolutes) {
-		if !slices.Contains(absolutes[:n], absolute) {
-			f.mount(f.roots[n], absolute)
+		if !slices.Contains(absolutes, absolute) {
+			f.mount(root, absolute)
 		}
+		f.roots, absolutes = append(f.roots, root), append(absolutes, absolute)
 	}
 	return f, nil
 }

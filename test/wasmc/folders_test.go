@@ -47,5 +47,6 @@ func TestDirGrantsAnotherFolderAndNoMore(t *testing.T) {
 	f.prints(reach+`--dir "$OLDPWD/other" --dir . write "$OLDPWD/other/new" n read "$PWD/own" . read /own .`, "+o+-")
 	f.has("other/new", "n")
 	f.exits(1, reach+"--dir absent", "absent: no such file")
+	f.exits(1, reach+"--dir /", "Give the folders below it")
 	f.exits(2, `wasmc run "$PNG" --dir in`, "sees no files")
 }

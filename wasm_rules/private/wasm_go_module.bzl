@@ -3,12 +3,13 @@
 load(":bindgen.bzl", "BINDGEN_ATTRS")
 load(":helper.bzl", "label_text", "run_helper")
 
-_WAZERO = Label("@com_github_tetratelabs_wazero//:wazero").repo_name
+# The host's dependencies, which go.mod requires.
+_REQUIRED = [Label(name).repo_name for name in ("@com_github_tetratelabs_wazero", "@org_golang_x_sync")]
 
-_PackagesInfo = provider(doc = "A Go package and all that it imports, apart from wazero.", fields = {"packages": "depset of struct(importpath, files), or struct(foreign) for a target that is no package"})
+_PackagesInfo = provider(doc = "A Go package and all that it imports, apart from what go.mod requires.", fields = {"packages": "depset of struct(importpath, files), or struct(foreign) for a target that is no package"})
 
 def _packages_impl(target, ctx):
-    if target.label.repo_name == _WAZERO:
+    if target.label.repo_name in _REQUIRED:
         return [_PackagesInfo(packages = depset())]
     if ctx.rule.kind != "go_library" or ctx.rule.attr.embed:
         # The rule reports it. To fail here would name the deepest of its dependencies.
@@ -61,7 +62,7 @@ def wasm_go_module(name, path, deps, **kwargs):
     Args:
       name: the target's name.
       path: the module's path. Packages under `rules_wasm_c/` move below it, and all others must lie there.
-      deps: `wasm_go_library` and `go_library` targets. Their only other dependency may be wazero.
+      deps: `wasm_go_library` and `go_library` targets. Their only other dependencies may be wazero and `golang.org/x/sync`.
       **kwargs: the attributes of any target.
     """
     _wasm_go_module(name = name, path = path, deps = deps, **kwargs)

@@ -18,36 +18,41 @@ static bool same_folder(int a, int b) {
   return !__wasi_fd_filestat_get(a, &first) && !__wasi_fd_filestat_get(b, &second) && first.ino && first.ino == second.ino && first.dev == second.dev;
 }
 
-static bool has_second_name(int folder) {
-  __wasi_prestat_t unused;
-  for (int fd = 3; !__wasi_fd_prestat_get(fd, &unused); ++fd) {
-    if (fd != folder && same_folder(fd, folder)) return true;
+// Reads the name of one of the host's folders, which are the descriptors from 3 up.
+static bool read_name(int fd, char name[static PATH_MAX]) {
+  __wasi_prestat_t folder;
+  if (__wasi_fd_prestat_get(fd, &folder)) return false;
+  const size_t size = folder.u.dir.pr_name_len;
+  if (size >= PATH_MAX || __wasi_fd_prestat_dir_name(fd, (uint8_t*)name, size)) return false;
+  name[size] = 0;
+  return true;
+}
+
+static bool has_a_longer_name(int folder) {
+  char name[PATH_MAX];
+  for (int fd = 3; read_name(fd, name); ++fd) {
+    if (*skip_dots_and_slashes(name) && same_folder(fd, folder)) return true;
   }
   return false;
 }
 
-// The host gives its folders as descriptors from 3 up, each with a name. The longest name that
-// leads the path wins. A host that gives only one of "." and "/" means it for both, unless it
-// gives "." under its real path too: that is then not the root, and an absolute path must not end up in it.
+// The longest name that leads the path wins. A host that gives only one of "." and "/" means it for both, unless
+// it gives that folder under its real path too: it is then not the root, and an absolute path must not end up in it.
 static wasi_path find_in_host_folders(const char* path) {
   const char* const bare = skip_dots_and_slashes(path);
   wasi_path found = {.folder = -1, .name = bare};
-  __wasi_prestat_t folder;
   int stand_in = -1;
-  for (int fd = 3; !__wasi_fd_prestat_get(fd, &folder); ++fd) {
-    const size_t size = folder.u.dir.pr_name_len;
-    if (size > PATH_MAX) continue;
-    char name[size + 1];
-    if (__wasi_fd_prestat_dir_name(fd, (uint8_t*)name, size)) continue;
-    name[size] = 0;
+  char name[PATH_MAX];
+  for (int fd = 3; read_name(fd, name); ++fd) {
     const char* const prefix = skip_dots_and_slashes(name);
     size_t length = strlen(prefix);
     while (length && prefix[length - 1] == '/') --length;
+    if (!length && *path == '/' && has_a_longer_name(fd)) continue;
     if (!length) stand_in = fd;
     const bool leads = (*name == '/') == (*path == '/') && (!length || (!strncmp(bare, prefix, length) && (!bare[length] || bare[length] == '/')));
     if (leads && bare + length >= found.name) found = (wasi_path){.folder = fd, .name = bare + length};
   }
-  if (found.folder < 0 && !(*path == '/' && has_second_name(stand_in))) found.folder = stand_in;
+  if (found.folder < 0) found.folder = stand_in;
   found.name = skip_dots_and_slashes(found.name);
   if (!*found.name) found.name = ".";
   return found;
