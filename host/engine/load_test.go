@@ -202,27 +202,17 @@ func TestWhatCannotBeRewrittenIsAnError(t *testing.T) {
 	}
 }
 
-// wazero/wazero#2508: on arm64, a remainder that outlives a call was the quotient.
-func TestARemainderOutlivesACall(t *testing.T) {
-	wasm := assemble.Module{Functions: []assemble.Function{
-		{Name: "nothing"},
-		{Name: "unsigned", Params: i32 + i32, Results: i32, Code: "\x20\x00\x20\x01\x70\x10\x00"},
-		{Name: "signed", Params: "\x7e\x7e", Results: "\x7e", Code: "\x20\x00\x20\x01\x81\x10\x00"},
-	}, Memories: []string{"\x01\x01\x01"}}
-	for i := range wasm.Functions[1:] {
-		wasm.Functions[i+1].Code += "\x41\x00\x40\x00\x1a" // memory.grow saves every register.
-	}
-	loaded, loadErr := Load(t.Context(), wasm.Bytes())
-	compiled, compileErr := Compile(t.Context(), wasm.Bytes(), nil)
+// Only a run on arm64 can fail.
+func TestARemainderIsRightWhenRegistersRunOut(t *testing.T) {
+	loaded, loadErr := Load(t.Context(), assemble.CrowdedRemainder().Bytes())
+	compiled, compileErr := Compile(t.Context(), assemble.CrowdedRemainder().Bytes(), nil)
 	if err := errors.Join(loadErr, compileErr); err != nil {
 		t.Fatal(err)
 	}
 	for _, module := range []*Module{loaded, compiled} {
 		instance, _ := module.Instantiate(t.Context())
-		for _, name := range []string{"unsigned", "signed"} {
-			if got, err := instance.Call(t.Context(), name, 47, 10); err != nil || got[0] != 7 {
-				t.Errorf("%s: 47 %% 10 gave %v, %v", name, got, err)
-			}
+		if got, err := instance.Call(t.Context(), "f", 47, 10); err != nil || got[0] != 7 {
+			t.Errorf("47 %% 10 gave %v, %v", got, err)
 		}
 	}
 }

@@ -21,7 +21,7 @@ var remainders = map[Opcode]remainder{
 }
 
 // AvoidWazeroFaults rewrites what wazero would miscompile on this machine. On arm64, that
-// is any integer remainder whose result it keeps on the stack (wazero/wazero#2508).
+// is an integer remainder where it runs out of registers (wazero/wazero#2508).
 func (m *Module) AvoidWazeroFaults() error {
 	if runtime.GOARCH != "arm64" {
 		return nil

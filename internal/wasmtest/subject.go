@@ -44,10 +44,17 @@ type Subject struct {
 
 	compile   func(context.Context, []byte) (*engine.Module, error)
 	timeLimit time.Duration
+	lostLines bool // so only LoadWithLines can check what a trap says
 }
 
 // Load loads the shipped code as Go's packages and wasmc do, with names attached so that a trap shows C functions.
-func (t Target) Load(ctx context.Context) (*Subject, error) { return t.load(ctx, engine.Load) }
+func (t Target) Load(ctx context.Context) (*Subject, error) {
+	subject, err := t.load(ctx, engine.Load)
+	if err == nil {
+		subject.lostLines = t.Declaration.Debug
+	}
+	return subject, err
+}
 
 // LoadWithLines runs the module as it is. The traps of a debug build then show source lines, which Load's copy has lost.
 func (t Target) LoadWithLines(ctx context.Context) (*Subject, error) {
@@ -71,7 +78,7 @@ func (t Target) load(ctx context.Context, compile func(context.Context, []byte) 
 		return nil, fmt.Errorf("the module is not valid with its declared features: %w", err)
 	}
 	module, err := compile(ctx, named)
-	return &Subject{module, t.Declaration, shipped, named, compile, time.Duration(t.TimeLimit) * time.Second}, err
+	return &Subject{module, t.Declaration, shipped, named, compile, time.Duration(t.TimeLimit) * time.Second, false}, err
 }
 
 // coreFeatures lets wazero's validator confirm the declared feature list.

@@ -23,7 +23,7 @@ func (w accessWriter) offset() string { return string([]byte{0, byte(w.IntN(40))
 
 func (w accessWriter) value(depth int) string {
 	if depth == 0 {
-		return w.pick("\x20\x03", "\x20"+w.address(), assemble.I32(w.Int32N(99)-1), assemble.I32(-1), assemble.I32(math.MinInt32))
+		return w.pick("\x20\x03", "\x20"+w.address(), assemble.I32(w.Int32N(99)-1), assemble.I32(w.Int32N(2)-1), assemble.I32(math.MinInt32))
 	}
 	a, b, at := w.value(depth-1), w.value(depth-1), "\x20"+w.address()
 	return w.pick(

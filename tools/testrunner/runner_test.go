@@ -23,10 +23,10 @@ func TestWasm(t *testing.T) {
 		t.Errorf("%s does not check %s. Add it to `modules`", test.Label, label)
 	}
 	for _, module := range test.Modules {
-		passed := t.Run(module.Declaration.Label, func(t *testing.T) { run(t, test.Label, module, module.Load) })
-		if !passed && module.Declaration.Debug {
-			t.Run(module.Declaration.Label+" again, with source lines", func(t *testing.T) { run(t, test.Label, module, module.LoadWithLines) })
+		if module.Declaration.Debug && !t.Run(module.Declaration.Label+" with source lines", func(t *testing.T) { run(t, test.Label, module, module.LoadWithLines) }) {
+			continue
 		}
+		t.Run(module.Declaration.Label, func(t *testing.T) { run(t, test.Label, module, module.Load) })
 	}
 }
 

@@ -4,6 +4,7 @@ package assemble
 import (
 	"encoding/binary"
 	"slices"
+	"strings"
 )
 
 // Function is an exported function. Types are strings of codes, such as "\x7f" for one i32.
@@ -97,4 +98,12 @@ func Component() Module {
 // Function finds a function, to change it.
 func (m *Module) Function(name string) *Function {
 	return &m.Functions[slices.IndexFunc(m.Functions, func(f Function) bool { return f.Name == name })]
+}
+
+// CrowdedRemainder exports f(a, b) = a % b, which it computes while more values are live than
+// there are registers. On arm64, wazero 1.12.0 gives a for that (wazero/wazero#2508).
+func CrowdedRemainder() Module {
+	const live, operands, xor, remainder = 40, "\x20\x00\x20\x01", "\x73", "\x70"
+	code := strings.Repeat(operands+xor, live) + operands + remainder + "\x21\x00" + strings.Repeat(xor, live-1) + "\x20\x00" + xor
+	return Module{Functions: []Function{{"f", "\x7f\x7f", "\x7f", code}}}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tetratelabs/wazero"
 
 	"rules_wasm_c/internal/wasmbin"
+	"rules_wasm_c/internal/wasmbin/assemble"
 	"rules_wasm_c/internal/wazeroversion"
 )
 
@@ -97,6 +98,19 @@ func runs(t *testing.T, folder string) {
 	must(t, err)
 	if results, err := instance.ExportedFunction("f").Call(t.Context(), 72); err != nil || results[0] != 42 {
 		t.Errorf("got %v, %v", results, err)
+	}
+}
+
+// Only a run on arm64 can fail.
+func TestARemainderIsRightWhenRegistersRunOut(t *testing.T) {
+	folder := t.TempDir()
+	must(t, Write(t.Context(), assemble.CrowdedRemainder().Bytes(), folder))
+	engine, compiled, err := Load(t.Context(), folder)
+	must(t, err)
+	instance, err := engine.InstantiateModule(t.Context(), compiled, wazero.NewModuleConfig())
+	must(t, err)
+	if got, err := instance.ExportedFunction("f").Call(t.Context(), 47, 10); err != nil || got[0] != 7 {
+		t.Errorf("47 %% 10 gave %v, %v", got, err)
 	}
 }
 
