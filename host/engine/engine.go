@@ -4,14 +4,13 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"syscall"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 
 	"rules_wasm_c/host/wasi"
+	"rules_wasm_c/internal/lazymemory"
 	"rules_wasm_c/internal/wasmbin"
 )
 
@@ -107,14 +106,14 @@ func (m *Module) InstantiateWith(ctx context.Context, host Host) (*Instance, err
 }
 
 func (i *Instance) start(ctx context.Context, m *Module) (err error) {
-	defer RecoverLazyMemory(&err)
+	defer lazymemory.Recover(&err)
 	system := wazero.NewModuleConfig()
 	if m.usesWASI {
 		if system, err = i.system(); err != nil {
 			return err
 		}
 	}
-	ctx = i.serving(WithLazyMemory(ctx))
+	ctx = i.serving(lazymemory.With(ctx))
 	if m.memory != nil {
 		if ctx, err = i.defineMemory(ctx, m); err != nil {
 			return err
@@ -133,15 +132,6 @@ func (i *Instance) start(ctx context.Context, m *Module) (err error) {
 		}
 	}
 	return nil
-}
-
-// RecoverLazyMemory is deferred by what instantiates under WithLazyMemory. wazero has no way but a panic to hear that memory could not be had.
-func RecoverLazyMemory(err *error) {
-	if r := recover(); r != nil {
-		if *err, _ = r.(error); !errors.As(*err, new(syscall.Errno)) {
-			panic(r)
-		}
-	}
 }
 
 // Close frees the instance's memory.

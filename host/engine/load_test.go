@@ -46,7 +46,7 @@ func runaway() assemble.Module {
 
 var endless = []string{"recursion", "loop", "outer loop", "table"}
 
-// C17.
+// Reported in wazero/wazero#2312, wazero/wazero#2466.
 func TestADeadlineStopsARunawayAndTheNextJobWorks(t *testing.T) {
 	foreign := runaway()
 	foreign.Memories, foreign.Exports = nil, nil

@@ -10,9 +10,14 @@ import (
 	"rules_wasm_c/internal/jsonfile"
 )
 
+const variable = "RULES_WASM_C_SPEC"
+
+// IsGiven reports whether the program runs as the executable of a rule.
+func IsGiven() bool { return os.Getenv(variable) != "" }
+
 // Read decodes the spec of the running target.
 func Read[T any]() (*T, error) {
-	name := os.Getenv("RULES_WASM_C_SPEC")
+	name := os.Getenv(variable)
 	if name == "" {
 		return nil, errors.New("this program is part of a rule; run that rule's target with bazel test or bazel run")
 	}

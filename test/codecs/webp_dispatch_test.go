@@ -48,7 +48,7 @@ func checkDispatch(t *testing.T, name string) error {
 	return errors.Join(problems...)
 }
 
-// B23.
+// Reported in osamu620/OpenHTJ2K#311.
 func TestSIMDKernelsAreTheOnesThatRun(t *testing.T) {
 	for _, name := range []string{webpLossy, webpOpaque} {
 		if err := checkDispatch(t, name); err != nil {

@@ -127,7 +127,7 @@ func TestWasmcCC(t *testing.T) {
 		u.must(err)
 		precompiled := fmt.Sprintf(`for code in %q/wasmc/llvm-*/*/module.code; do code=${code%%/*}; to=cache/wasmc/${code##*/wasmc/}; mkdir -p "${to%%/*}"; ln -s "$code" "$to"; done; `, cache)
 		const greet = " wasmc cc hello.c; wasmc run a.out; rm a.out"
-		u.exits(0, fmt.Sprintf(`npm pack --silent "$(node -p 'require(%q).package')"; mv *.tgz clang.tgz`, workspace.Root()+"/tools/internal/llvm/pin.json"))
+		u.exits(0, fmt.Sprintf(`npm pack --silent "$(node -p 'require(%q).package')"; mv *.tgz clang.tgz`, workspace.Root()+"/internal/llvm/pin.json"))
 		printed := u.exits(0, fresh+precompiled+"export WASMC_COMPILER=; wasmc cc -c hello.c & "+greet+"; wait $!", "Hello, world!")
 		if strings.Count(printed, "with npm") != 1 {
 			u.Errorf("two first uses at once did not fetch once:\n%s", printed)

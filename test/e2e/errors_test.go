@@ -42,7 +42,8 @@ func TestAMistakeInTheCodeNamesItsFix(t *testing.T) {
 		"import from another module": {module(`imports = ["env.g"]`), c(`__attribute__((import_module("js"))) void g(void); void f(void) { g(); }`), []string{"would import js.g", "`imports`"}},
 		"undefined data":             {module(""), c("extern int lost; int f(void) { return lost; }"), []string{"undefined symbol: lost", "`deps`"}},
 		"defined twice":              {module(""), files{"a.c": plain, "b.c": plain}, []string{"duplicate symbol: f", "Keep one definition"}},
-		"B12 needs a host": {module(`libs = [C, ARENA], memory = "1MiB"`), c("#include <stdio.h>\nvoid* f(void) { return fopen(\"x\", \"r\"); }"),
+		// Reported in WebAssembly/wasi-sdk#190.
+		"needs a host": {module(`libs = [C, ARENA], memory = "1MiB"`), c("#include <stdio.h>\nvoid* f(void) { return fopen(\"x\", \"r\"); }"),
 			[]string{"f -> fopen -> __syscall_openat", "needs a host", "libs:wasi"}},
 		"not in libs:wasi":     {module("libs = [WASI]"), c("#include <fcntl.h>\nint __syscall_dup(int); int f(void) { return __syscall_dup(1); }"), []string{"__syscall_dup", "libs:wasi does not have"}},
 		"command with no main": {`wasm_module(name = "m", libs = [WASI, ARENA], memory = "1MiB")`, nil, []string{"needs a `main`", "`exports`"}},
@@ -50,23 +51,29 @@ func TestAMistakeInTheCodeNamesItsFix(t *testing.T) {
 		"no allocator":         {module("libs = [C]"), c("#include <string.h>\nchar* f(char* s) { return strdup(s); }"), []string{"f -> ", "strdup -> malloc", "libs:arena to `libs`"}},
 		"allocator in deps":    {module("deps = [ARENA]"), c("#include <stdlib.h>\nvoid* f(void) { return malloc(1); }"), []string{"libs:arena to `libs`"}},
 		"no builtins":          {module(""), c("long double f(long double a) { return a * a; }"), []string{"__multf3", "libs:builtins"}},
-		"B11 no memcpy":        {module("wasm_features = []"), c("struct s { char b[999]; }; void f(struct s* a, struct s* b) { *a = *b; }"), []string{"memcpy is undefined", "libs:builtins"}},
-		"B16 setjmp":           {module("libs = [C]"), c("#include <setjmp.h>\njmp_buf b; int f(void) { return setjmp(b); }"), []string{"setjmp", "libs:guard"}},
-		"no C++ headers":       {module(""), files{"a.cc": "#include <vector>"}, []string{"libs:cxx to the module's `libs`"}},
-		"no C++ library":       {module(""), files{"a.cc": `extern "C" int* f() { return new int; }`}, []string{"libs:cxx to `libs`"}},
-		"no extern C":          {module(""), files{"a.cc": plain}, []string{"does not export f", `extern "C"`}},
+		// Reported in llvm/llvm-project#74278.
+		"no memcpy": {module("wasm_features = []"), c("struct s { char b[999]; }; void f(struct s* a, struct s* b) { *a = *b; }"), []string{"memcpy is undefined", "libs:builtins"}},
+		// Reported in WebAssembly/wasi-sdk#479.
+		"setjmp":         {module("libs = [C]"), c("#include <setjmp.h>\njmp_buf b; int f(void) { return setjmp(b); }"), []string{"setjmp", "libs:guard"}},
+		"no C++ headers": {module(""), files{"a.cc": "#include <vector>"}, []string{"libs:cxx to the module's `libs`"}},
+		"no C++ library": {module(""), files{"a.cc": `extern "C" int* f() { return new int; }`}, []string{"libs:cxx to `libs`"}},
+		"no extern C":    {module(""), files{"a.cc": plain}, []string{"does not export f", `extern "C"`}},
 
-		"B13 signature mismatch":             {module(""), mismatch, []string{"signature mismatch: f calls g"}},
-		"B13 signature mismatch without LTO": {module("lto = False"), mismatch, []string{"signature mismatch: g"}},
+		// Reported in emscripten-core/emscripten#22254.
+		"signature mismatch": {module(""), mismatch, []string{"signature mismatch: f calls g"}},
+		// Reported in emscripten-core/emscripten#22254.
+		"signature mismatch without LTO": {module("lto = False"), mismatch, []string{"signature mismatch: g"}},
 
-		"B21 misspelt export": {module(""), c("int g(void) { return 1; }"), []string{"does not export f", "`exports`"}},
-		"B21 extra export":    {module(""), c(plain + `__attribute__((export_name("g"))) void h(void) {}`), []string{"exports g", "`exports`"}},
-		"over budget":         {module(`max_size = "20B"`), c(plain), []string{"over its budget of 20", "`max_size`"}},
-		"grows memory":        {module(""), c("int f(void) { return __builtin_wasm_memory_grow(0, 1); }"), []string{"memory.grow", "`max_memory`"}},
-		"too much data":       {module(`memory = "128KiB"`), c("char big[1 << 20]; char* f(void) { return big; }"), []string{"Raise `memory`"}},
-		"maximum too small":   {module(`max_memory = "128KiB"`), c("char big[1 << 20]; char* f(void) { return big; }"), []string{"Raise `max_memory`"}},
-		"undeclared feature":  {module(`simd = False, copts = ["-msimd128"]`), c("typedef int v __attribute__((vector_size(16))); void f(v* p) { *p *= *p; }"), []string{"`simd`"}},
-		"native archive":      {module(`deps = [":old"]`) + `cc_library(name = "old", srcs = ["x.o"])`, files{"a.c": plain, "x.o": "\x7fELF"}, []string{"x.o", "Build it from source"}},
+		// Reported in emscripten-core/emscripten#13411.
+		"misspelt export": {module(""), c("int g(void) { return 1; }"), []string{"does not export f", "`exports`"}},
+		// Reported in emscripten-core/emscripten#13411.
+		"extra export":       {module(""), c(plain + `__attribute__((export_name("g"))) void h(void) {}`), []string{"exports g", "`exports`"}},
+		"over budget":        {module(`max_size = "20B"`), c(plain), []string{"over its budget of 20", "`max_size`"}},
+		"grows memory":       {module(""), c("int f(void) { return __builtin_wasm_memory_grow(0, 1); }"), []string{"memory.grow", "`max_memory`"}},
+		"too much data":      {module(`memory = "128KiB"`), c("char big[1 << 20]; char* f(void) { return big; }"), []string{"Raise `memory`"}},
+		"maximum too small":  {module(`max_memory = "128KiB"`), c("char big[1 << 20]; char* f(void) { return big; }"), []string{"Raise `max_memory`"}},
+		"undeclared feature": {module(`simd = False, copts = ["-msimd128"]`), c("typedef int v __attribute__((vector_size(16))); void f(v* p) { *p *= *p; }"), []string{"`simd`"}},
+		"native archive":     {module(`deps = [":old"]`) + `cc_library(name = "old", srcs = ["x.o"])`, files{"a.c": plain, "x.o": "\x7fELF"}, []string{"x.o", "Build it from source"}},
 
 		"component with a constructor": {component(""), c(adapter + "volatile int x; __attribute__((constructor)) void setup(void) { x++; }"), []string{"constructors", "setup"}},
 	})
@@ -117,13 +124,14 @@ func TestAMistakeInAPortNamesItsFix(t *testing.T) {
 	}
 	template, tree := files{"c.h.in": "\n#define N @N@\n"}, files{"lib/a.c": plain}
 	checkMistakes(t, map[string]mistake{
-		"B22 unfilled variable": {header(""), template, []string{"N (line 2)", "`values`"}},
-		"unused value":          {header(`values = {"N": 1, "M": 2}`), template, []string{"no variable M", "Correct the name"}},
-		"stated twice":          {header(`values = {"N": 1}, sizes = {"N": "int"}`), template, []string{"N is in both `values` and `sizes`"}},
-		"unknown type":          {header(`sizes = {"N": "off_t"}`), template, []string{"off_t", "Name its header"}},
-		"not in the tree":       {sources(`srcs = ["a.c"]`), tree, []string{"`srcs` has \"a.c\"", `as in "lib/a.c"`}},
-		"wrong prefix":          {sources(`strip_prefix = "src"`), tree, []string{"Correct `tree` or `strip_prefix`"}},
-		"not a module":          {`wasm_opt(name = "m", src = "a.wasm")`, files{"a.wasm": "text"}, []string{"wasm-opt failed"}},
+		// Reported in libjpeg-turbo/libjpeg-turbo#21, openfl/lime#1620.
+		"unfilled variable": {header(""), template, []string{"N (line 2)", "`values`"}},
+		"unused value":      {header(`values = {"N": 1, "M": 2}`), template, []string{"no variable M", "Correct the name"}},
+		"stated twice":      {header(`values = {"N": 1}, sizes = {"N": "int"}`), template, []string{"N is in both `values` and `sizes`"}},
+		"unknown type":      {header(`sizes = {"N": "off_t"}`), template, []string{"off_t", "Name its header"}},
+		"not in the tree":   {sources(`srcs = ["a.c"]`), tree, []string{"`srcs` has \"a.c\"", `as in "lib/a.c"`}},
+		"wrong prefix":      {sources(`strip_prefix = "src"`), tree, []string{"Correct `tree` or `strip_prefix`"}},
+		"not a module":      {`wasm_opt(name = "m", src = "a.wasm")`, files{"a.wasm": "text"}, []string{"wasm-opt failed"}},
 	})
 }
 

@@ -9,7 +9,8 @@ import (
 	"rules_wasm_c/test/workspace"
 )
 
-// C16: 32 goroutines start cold, and each gets the serial result. Others are cancelled between those.
+// 32 goroutines start cold, and each gets the serial result. Others are cancelled between those.
+// Reported in wazero/wazero#2217, gen2brain/jpegli#4.
 const concurrentTest = `package main
 
 import ("bytes"; "context"; "image"; "io"; "sync"; "testing"; "time"; "example.com/codecs/codecs/jpeg")

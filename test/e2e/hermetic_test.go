@@ -12,7 +12,7 @@ import (
 	"testing"
 )
 
-// B9.
+// Reported in bazelbuild/bazel#14118.
 func TestEveryToolOnTheWayToAModuleIsADeclaredFile(t *testing.T) {
 	s := newScratch(t, "", nil)
 	output := s.passes("aquery", "--output=jsonproto", "--include_artifacts=false", "--noshow_progress", "--ui_event_filters=-info,-warning",
@@ -26,7 +26,7 @@ func TestEveryToolOnTheWayToAModuleIsADeclaredFile(t *testing.T) {
 	if err := json.Unmarshal([]byte(output), &graph); err != nil {
 		t.Fatal(err)
 	}
-	ours := regexp.MustCompile(`^external/[^/]*wasm_c_llvm[^/]*/bin/|^bazel-out/.*/tools/helper/`)
+	ours := regexp.MustCompile(`^external/[^/]*wasm_c_llvm[^/]*/bin/|^bazel-out/.*/tools/actions/helper/`)
 	seen := ""
 	for _, action := range graph.Actions {
 		if seen += action.Mnemonic; !ours.MatchString(action.Arguments[0]) {
@@ -36,7 +36,7 @@ func TestEveryToolOnTheWayToAModuleIsADeclaredFile(t *testing.T) {
 	mentions(t, seen, "CppCompile", "CppArchive", "WasmConfigHeader", "WasmLink", "WasmOpt", "WasmPolicy", "WasmSystemArchive")
 }
 
-// B4, B6, B18.
+// Reported in envoyproxy/envoy-wasm#498, emscripten-core/emsdk#1376, Lind-Project/lind-wasm#1270.
 func TestPathAndHostFlagsDoNotChangeAModule(t *testing.T) {
 	s := newScratch(t, module(`deps = [":config"]`)+`wasm_config_header(name = "config", template = "c.in", out = "c.h", sizes = {"N": "long"})`,
 		files{"a.c": "#include \"c.h\"\nint f(int* p) { return *p * N; }", "c.in": "#define N @N@"})
@@ -59,7 +59,7 @@ func TestPathAndHostFlagsDoNotChangeAModule(t *testing.T) {
 	}
 }
 
-// B2.
+// Reported in emscripten-core/emsdk#699.
 func TestTheCompilersOwnHeadersAreDeclaredWithAndWithoutTheSandbox(t *testing.T) {
 	s := newScratch(t, module(""), nil)
 	s.Flags = nil
@@ -69,7 +69,7 @@ func TestTheCompilersOwnHeadersAreDeclaredWithAndWithoutTheSandbox(t *testing.T)
 	}
 }
 
-// B8.
+// Reported in bazel-contrib/toolchains_llvm#421.
 func TestALinkTakesMorePathsThanACommandLineHolds(t *testing.T) {
 	s := newScratch(t, `load(":many.bzl", "many")
 cc_library(name = "one", srcs = ["one/a.c"])
@@ -95,7 +95,7 @@ many = rule(implementation = _many, attrs = {"library": attr.label()})
 	}
 }
 
-// B19.
+// Reported in WebAssembly/wasi-sdk#129, WebAssembly/wasi-sdk#460.
 func TestDevKeepsNamesAndDWARFAndAReleaseHasNeither(t *testing.T) {
 	s := newScratch(t, module("libs = [C]")+`wasm_opt(name = "small", src = "m.wasm", opt = "size")
 wasm_test(name = "t", module = ":m", cases = [wasm_case(name = "c", call = "f", args = [3], trap = "a.c:3")])`,

@@ -61,7 +61,8 @@ func TestJavaScript(t *testing.T) {
 	for _, name := range []string{"modules", "boundary", "components", "codecs"} {
 		t.Run(name, func(t *testing.T) { p.run(t, "node", name+".test.js") })
 	}
-	t.Run("C19 without fetch, location or eval", func(t *testing.T) {
+	// Reported in jamsinclair/jSquash#20, jamsinclair/jSquash#34, polkadot-js/wasm#538.
+	t.Run("without fetch, location or eval", func(t *testing.T) {
 		p.run(t, "node", "--disallow-code-generation-from-strings", "bare_host.js")
 	})
 	for _, name := range []string{"bundlers", "demo"} {

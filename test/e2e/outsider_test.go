@@ -46,7 +46,8 @@ func (f folder) pathWithout(unwanted *regexp.Regexp) string {
 	return "PATH=" + programs
 }
 
-// B5, B6. TestTutorial installs the rules by git_override.
+// TestTutorial installs the rules by git_override.
+// Reported in emscripten-core/emsdk#807, emscripten-core/emsdk#1376.
 func TestFromAReleaseArchiveUnderAnotherName(t *testing.T) {
 	s := newScratch(t, "", nil)
 	s.passes("build", "//tools/release", "//components/image/png:png-to-bmp-bgra32")

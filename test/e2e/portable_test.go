@@ -30,7 +30,7 @@ func TestPortableToolchain(t *testing.T) {
 	s.step("the native compiler sees host files, and needs nothing of the portable one", func(f folder) {
 		f.write("a.c", fmt.Sprintf("#if __has_include(%q)\n#error seen\n#endif\n", host))
 		mentions(f, f.fails("build", noSandbox, ":m"), "error: seen")
-		if found := regexp.MustCompile(`.{0,60}(portable_llvm|tools/portable|WasmMachineCode|wazero)`).FindString(actions(f)); found != "" {
+		if found := regexp.MustCompile(`.{0,60}(portable_llvm|tools/actions/portable|WasmMachineCode|wazero)`).FindString(actions(f)); found != "" {
 			f.Error(found)
 		}
 	})

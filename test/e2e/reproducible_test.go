@@ -85,7 +85,8 @@ func checkReproducible(first, second folder, user stranger, server *buildbox.Ser
 	server.Kill()
 	second.passes("clean")
 
-	second.step("B7: same bytes and no stray file, with the cache down, at another path and --jobs", func(f folder) {
+	// Reported in uber/hermetic_cc_toolchain#183.
+	second.step("same bytes and no stray file, with the cache down, at another path and --jobs", func(f folder) {
 		before := filesIn(f, user.home, user.temp, f.Dir)
 		// A sandbox would hide what an action leaves behind.
 		release.repeat(f, "--jobs=3", "--spawn_strategy=local")
@@ -106,7 +107,8 @@ func checkReproducible(first, second folder, user stranger, server *buildbox.Ser
 		}
 	})
 
-	second.step("B1: same bytes and relative paths with -c dbg", func(f folder) {
+	// Reported in emscripten-core/emsdk#1129.
+	second.step("same bytes and relative paths with -c dbg", func(f folder) {
 		debug.repeat(f)
 		mentions(f, strconv.Quote(debug.module), ".debug_info", "probe/small.c", "external/")
 		// A string that begins with two folders.

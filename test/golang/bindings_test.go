@@ -85,7 +85,7 @@ func TestAModuleWithNoImportsAndACommand(t *testing.T) {
 	}
 }
 
-// C3, C18.
+// Reported in kleisauke/wasm-vips#106, cornerstonejs/codecs#76.
 func TestAComponentIsOneCall(t *testing.T) {
 	first := fixture.Must(shout.Render(t.Context(), []byte("a"), shout.WithLoudness(1.5), shout.WithMarks(-1)))
 	second := fixture.Must(shout.Render(t.Context(), []byte("b")))

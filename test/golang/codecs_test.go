@@ -119,7 +119,7 @@ func TestEncodersGiveTheComponentsBytes(t *testing.T) {
 	}
 }
 
-// C15.
+// Reported in gen2brain/webp#5.
 func TestEveryStandardImageTypeAndItsSubImages(t *testing.T) {
 	whole, part := image.Rect(-3, 5, 40, 30), image.Rect(1, 8, 20, 21)
 	source := pictures.Noise(50, 50, true)
@@ -194,7 +194,7 @@ func TestAnImageThatCannotBeEncodedWritesNothing(t *testing.T) {
 	}
 }
 
-// C17.
+// Reported in wazero/wazero#2312, wazero/wazero#2466.
 func TestADeadlineStopsAnEncoderAndLeavesNoSetting(t *testing.T) {
 	small, large := pictures.Scene(30, 30), pictures.Noise(3000, 3000, true)
 	plain := func(w io.Writer) error { return webp.Encode(w, small) }

@@ -1,4 +1,5 @@
-// C19: given a compiled module, a library needs no fetch, location, eval or Node.
+// Given a compiled module, a library needs no fetch, location, eval or Node.
+// Reported in jamsinclair/jSquash#20, jamsinclair/jSquash#34, polkadot-js/wasm#538.
 // Run with --disallow-code-generation-from-strings.
 
 import assert from "node:assert/strict";

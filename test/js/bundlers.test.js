@@ -49,7 +49,8 @@ async function runWebpack(options) {
 }
 
 for (const vite of [vite7, vite8]) {
-  test(`C19: a build of Vite ${vite.version} carries only what it imports, and runs in a page and a worker under a strict CSP`, async (t) => {
+  // Reported in jamsinclair/jSquash#20, jamsinclair/jSquash#34, polkadot-js/wasm#538.
+  test(`a build of Vite ${vite.version} carries only what it imports, and runs in a page and a worker under a strict CSP`, async (t) => {
     const warnings = [];
     await vite.build({ customLogger: { ...vite.createLogger("silent"), warn: (text) => warnings.push(text), warnOnce: (text) => warnings.push(text) } });
     assert.deepEqual(warnings, []);

@@ -150,12 +150,14 @@ test("an encoder refuses too many pixels as its module would, before it copies t
   }
 });
 
-test("C3: a file or a picture past the capacity is refused with both sizes", async () => {
+// Reported in kleisauke/wasm-vips#106.
+test("a file or a picture past the capacity is refused with both sizes", async () => {
   await assert.rejects(jp2.decode(new Uint8Array(2 ** 26 + 1)), { name: "InputTooLarge", message: /67108865 bytes.* at most 67108864/ });
   await assert.rejects(jpeg.encode({ width: 6000, height: 5000, data: new Uint8Array(12e7) }), { name: "InputTooLarge", size: 12e7 + 144, capacity: 100065536 });
 });
 
-test("C18: pixels and files outlive later calls and the instance", async () => {
+// Reported in cornerstonejs/codecs#76.
+test("pixels and files outlive later calls and the instance", async () => {
   const picture = await webp.decode(sample("lossless.webp"));
   const file = await jpeg.encode(picture);
   const before = structuredClone([picture, file]);

@@ -47,7 +47,8 @@ test("bad options and input are named, and leave nothing set", async () => {
   await assert.rejects(generator.render(bytes("a")), /takes no input/);
 });
 
-test("C3: input past the capacity is refused before copying, with both sizes", async () => {
+// Reported in kleisauke/wasm-vips#106.
+test("input past the capacity is refused before copying, with both sizes", async () => {
   const component = await fragile.load();
   assert.equal(component.render(new Uint8Array(8)).length, 8);
   const refusal = { name: "InputTooLarge", size: 9, capacity: 8, message: "the input is 9 bytes, but fragile takes at most 8" };
@@ -56,7 +57,8 @@ test("C3: input past the capacity is refused before copying, with both sizes", a
   await assert.rejects(shout.render("é".repeat(9)), { size: 18, capacity: 16 });
 });
 
-test("C18: a result owns its bytes, and only those", async () => {
+// Reported in cornerstonejs/codecs#76.
+test("a result owns its bytes, and only those", async () => {
   const component = await fragile.load();
   const first = component.render(bytes("first"));
   component.render(bytes("second"));

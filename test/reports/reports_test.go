@@ -10,7 +10,7 @@ import (
 	"rules_wasm_c/test/fixture"
 )
 
-// B17, B20.
+// Reported in WebAssembly/wasi-sdk#254, llvm/llvm-project#109443.
 func TestAModuleUsesExactlyItsFeatures(t *testing.T) {
 	for _, feature := range []string{"none", "bulk-memory", "nontrapping-fptoint", "sign-ext", "simd128"} {
 		used, indirect := map[string]bool{}, false
@@ -31,7 +31,7 @@ func TestAModuleUsesExactlyItsFeatures(t *testing.T) {
 	}
 }
 
-// B14.
+// Reported in WebAssembly/wasi-libc#233.
 func TestStackOverflowLeavesStaticDataIntact(t *testing.T) {
 	subject := fixture.Module("layout")
 	instance := fixture.Must(subject.Instantiate(t.Context()))

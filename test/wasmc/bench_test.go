@@ -35,7 +35,8 @@ func TestBenchHasTheContractsFigures(t *testing.T) {
 	}
 }
 
-func TestC17BenchStatesWhetherDeadlineChecksAreOn(t *testing.T) {
+// Reported in wazero/wazero#2312, wazero/wazero#2466.
+func TestBenchStatesWhetherDeadlineChecksAreOn(t *testing.T) {
 	f := newFolder(t, files{"a.wasm": echo(), "generator.wasm": echo(generator), "in": []byte("abcd")})
 	f.mentions(f.exits(0, "wasmc bench a.wasm --time 0s <in"), "5 runs on 4 bytes in wazero, with deadline checks on")
 	f.mentions(f.exits(0, "wasmc bench generator.wasm -n 1 --no-deadline-checks"), "deadline checks off")

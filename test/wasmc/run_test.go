@@ -43,7 +43,8 @@ func TestRunNamesWhatIsWrong(t *testing.T) {
 	f.exits(1, `cp "$PNG" alone.wasm; wasmc run alone.wasm -i cut.png`, "alone: rejected with mode 0")
 }
 
-func TestC3InputPastTheCapacityIsRefusedWithBothSizes(t *testing.T) {
+// Reported in kleisauke/wasm-vips#106.
+func TestInputPastTheCapacityIsRefusedWithBothSizes(t *testing.T) {
 	f := newFolder(t, files{"echo.wasm": echo(), "full": make([]byte, 100), "over": make([]byte, 101), "huge": []byte("\x89PNG")})
 	f.prints("wasmc run echo.wasm -i full", string(make([]byte, 100)))
 	f.exits(1, "wasmc run echo.wasm -i over", "is 101 bytes, but the component takes at most 100")

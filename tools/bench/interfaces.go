@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"rules_wasm_c/test/fixture"
-	"rules_wasm_c/tools/internal/stats"
+	"rules_wasm_c/tools/bench/internal/stats"
 )
 
 func interfacesTables(jobs []job, sets []imageSet) error {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"rules_wasm_c/test/fixture"
-	"rules_wasm_c/tools/internal/stats"
+	"rules_wasm_c/tools/bench/internal/stats"
 )
 
 // task is a job with its input in a file.

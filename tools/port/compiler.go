@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"rules_wasm_c/internal/configheader"
 	"rules_wasm_c/internal/runspec"
-	"rules_wasm_c/tools/internal/configheader"
-	"rules_wasm_c/tools/internal/selection"
+	"rules_wasm_c/internal/selection"
 )
 
 // treeLink is where the compiler finds the tree.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rules_wasm_c/tools/internal/configheader"
+	"rules_wasm_c/internal/configheader"
 )
 
 // What a template's names say by convention.

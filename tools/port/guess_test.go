@@ -7,7 +7,7 @@ import (
 
 	"github.com/bazelbuild/buildtools/build"
 
-	"rules_wasm_c/tools/internal/configheader"
+	"rules_wasm_c/internal/configheader"
 )
 
 func TestPlaceholders(t *testing.T) {

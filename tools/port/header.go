@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"rules_wasm_c/internal/atomicfile"
-	"rules_wasm_c/tools/internal/configheader"
+	"rules_wasm_c/internal/configheader"
 )
 
 // configHeader is one wasm_config_header of the draft.

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"rules_wasm_c/tools/internal/configheader"
+	"rules_wasm_c/internal/configheader"
 )
 
 // provider is what defines a symbol that the library does not.

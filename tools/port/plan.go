@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"rules_wasm_c/tools/internal/selection"
+	"rules_wasm_c/internal/selection"
 )
 
 // plan is what the draft says about the sources.

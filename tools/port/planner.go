@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"rules_wasm_c/tools/internal/selection"
+	"rules_wasm_c/internal/selection"
 )
 
 // Autoconf's convention: sources include config.h only if this is defined.

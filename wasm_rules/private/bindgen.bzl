@@ -5,7 +5,7 @@ load(":testing.bzl", "module_info")
 
 BINDGEN_ATTRS = {
     "module": attr.label(mandatory = True),
-    "_helper": attr.label(default = Label("//tools/bindgen"), executable = True, cfg = "exec"),
+    "_helper": attr.label(default = Label("//tools/actions/bindgen"), executable = True, cfg = "exec"),
 }
 
 def run_bindgen(ctx, verb, request, *, mnemonic, outputs, inputs = [], **kwargs):
@@ -13,7 +13,7 @@ def run_bindgen(ctx, verb, request, *, mnemonic, outputs, inputs = [], **kwargs)
 
     Args:
       ctx: the context of a rule that has `BINDGEN_ATTRS`.
-      verb: see tools/bindgen/main.go.
+      verb: see tools/actions/bindgen/main.go.
       request: the rest of the verb's request.
       mnemonic: names the kind of action.
       outputs: list of files.

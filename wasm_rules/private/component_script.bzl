@@ -11,6 +11,7 @@ _RUNNER = Label("//tools/wasmc/runner")
 _SCRIPT = """\
 #!/bin/sh
 module=$PWD/{module}
+unset RULES_WASM_C_SPEC
 cd "${{BUILD_WORKING_DIRECTORY:?start this with bazel run}}" || exit
 exec "${{BAZEL:-bazel}}" run --ui_event_filters=-info --show_result=0 --experimental_convenience_symlinks=ignore {runner} -- "$module" "$@"
 """

@@ -45,4 +45,4 @@ go_tool = rule(
 
 def go_tool_sources(name):
     """Offers a package's files to `go_tool`."""
-    native.filegroup(name = name, srcs = native.glob(["*.go"], exclude = ["*_test.go"]), visibility = ["//tools/helper:__pkg__"])
+    native.filegroup(name = name, srcs = native.glob(["*.go"], exclude = ["*_test.go"]), visibility = ["//tools/actions/helper:__pkg__"])

@@ -1,7 +1,7 @@
 """Runs a verb of the Go helper."""
 
 HELPER_ATTR = {
-    "_helper": attr.label(default = Label("//tools/helper:for_actions"), executable = True, cfg = "exec"),
+    "_helper": attr.label(default = Label("//tools/actions/helper:for_actions"), executable = True, cfg = "exec"),
 }
 
 def run_helper(ctx, verb, request, *, mnemonic, outputs, inputs, **kwargs):
@@ -9,7 +9,7 @@ def run_helper(ctx, verb, request, *, mnemonic, outputs, inputs, **kwargs):
 
     Args:
       ctx: the context of a rule that has `HELPER_ATTR`.
-      verb: see tools/helper/main.go.
+      verb: see tools/actions/helper/main.go.
       request: the verb's request, as a dict. It goes in a file, so it has no length limit.
       mnemonic: names the kind of action.
       outputs: list of files.

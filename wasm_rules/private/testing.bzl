@@ -4,7 +4,7 @@ load(":go_runner.bzl", "runfile", "runner_attr")
 load(":helper.bzl", "label_text")
 load(":providers.bzl", "WasmModuleInfo")
 
-TEST_RUNNER_ATTR = runner_attr("//tools/testrunner:testrunner_test")
+TEST_RUNNER_ATTR = runner_attr("//tools/actions/testrunner:testrunner_test")
 
 def module_info(module):
     """Returns a target's `WasmModuleInfo`.
@@ -20,14 +20,14 @@ def module_info(module):
     return module[WasmModuleInfo]
 
 def describe_module(ctx, module):
-    """Describes a module for tools/testrunner.
+    """Describes a module for tools/actions/testrunner.
 
     Args:
       ctx: a rule context.
       module: a target with `WasmModuleInfo`.
 
     Returns:
-      A Target of internal/wasmtest, and the files that it names.
+      A Target of tools/actions/wasmtest, and the files that it names.
     """
     info = module_info(module)
     target = {"wasm": runfile(ctx, info.wasm), "named": runfile(ctx, info.named), "declaration": info.declaration}

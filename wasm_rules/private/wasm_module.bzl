@@ -18,7 +18,7 @@ load(":wasm_opt.bzl", "WASM_OPT_FLAGS_ATTR", "optimize")
 
 _WASI = Label("//wasm_rules/libs:wasi")
 
-# tools/updater finds the counts by these. It stands in for the runtime that clang names.
+# tools/actions/updater finds the counts by these. It stands in for the runtime that clang names.
 _COUNTING_FLAGS = ["-Wl,--allow-undefined"] + ["-Wl,--export=__{}___llvm_prf_{}".format(end, part) for end in ("start", "stop") for part in ("data", "names")]
 
 def _link_inputs(cc_infos):
@@ -130,7 +130,7 @@ def _wasm_module_impl(ctx):
 
 def _wasm_command_impl(ctx):
     outputs, module, groups = _build(ctx)
-    spec = {"name": ctx.label.name, "wasm": runfile(ctx, module.named)}
+    spec = {"wasm": runfile(ctx, module.named)}
     return go_runner(ctx, spec, files = [module.named], outputs = outputs) + [module, groups]
 
 def _wasm_component_impl(ctx):
@@ -151,7 +151,7 @@ _wasm_module = rule(implementation = _wasm_module_impl, attrs = _ATTRS, toolchai
 _wasm_component = rule(implementation = _wasm_component_impl, attrs = _ATTRS, toolchains = [TOOLCHAIN_TYPE], executable = True)
 
 # A rule apart, so that other modules build without the runner and wazero.
-_wasm_command = rule(implementation = _wasm_command_impl, attrs = _ATTRS | runner_attr("//tools/runner"), toolchains = [TOOLCHAIN_TYPE], executable = True)
+_wasm_command = rule(implementation = _wasm_command_impl, attrs = _ATTRS | runner_attr("//tools/wasmc/runner"), toolchains = [TOOLCHAIN_TYPE], executable = True)
 
 def wasm_module(
         name,

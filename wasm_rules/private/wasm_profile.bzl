@@ -39,7 +39,7 @@ def _update_impl(ctx):
 
 _update = rule(
     implementation = _update_impl,
-    attrs = runner_attr("//tools/updater") | {
+    attrs = runner_attr("//tools/actions/updater") | {
         "cases": attr.string(),
         "inputs": attr.string_keyed_label_dict(allow_files = True),
         "modules": attr.label_list(cfg = to_counting),

@@ -49,7 +49,7 @@ def _symbols_impl(ctx):
     }
     return [DefaultInfo(files = depset(outputs)), _SymbolsInfo(spec = spec)]
 
-_SymbolsInfo = provider(doc = "The symbols of each file of a library.", fields = {"spec": "dict for tools/sources"})
+_SymbolsInfo = provider(doc = "The symbols of each file of a library.", fields = {"spec": "dict for tools/actions/sources"})
 
 _symbols = rule(
     implementation = _symbols_impl,
@@ -65,8 +65,8 @@ _symbols = rule(
 def _follow_impl(ctx):
     return go_runner(ctx, ctx.attr.symbols[_SymbolsInfo].spec, files = ctx.files.symbols)
 
-_wasm_sources_test = rule(implementation = _follow_impl, attrs = runner_attr("//tools/sources") | {"symbols": attr.label()}, test = True)
-_wasm_sources_update = rule(implementation = _follow_impl, attrs = runner_attr("//tools/updater") | {"symbols": attr.label()}, executable = True)
+_wasm_sources_test = rule(implementation = _follow_impl, attrs = runner_attr("//tools/actions/sources") | {"symbols": attr.label()}, test = True)
+_wasm_sources_update = rule(implementation = _follow_impl, attrs = runner_attr("//tools/actions/updater") | {"symbols": attr.label()}, executable = True)
 
 def wasm_sources(
         name,

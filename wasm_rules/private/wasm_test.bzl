@@ -52,7 +52,7 @@ _ATTRS = {
 }
 
 _wasm_test = rule(implementation = _run_cases_impl, attrs = _ATTRS | TEST_RUNNER_ATTR, test = True)
-_wasm_test_update = rule(implementation = _run_cases_impl, attrs = _ATTRS | runner_attr("//tools/updater"), executable = True)
+_wasm_test_update = rule(implementation = _run_cases_impl, attrs = _ATTRS | runner_attr("//tools/actions/updater"), executable = True)
 
 def wasm_test(name, module, cases, checks = [], time_limit = None, **kwargs):
     """Runs a module in wazero. `bazel run NAME.update` rewrites its golden files and digests.

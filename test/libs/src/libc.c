@@ -12,7 +12,8 @@
 
 static char text[256];
 
-// B10. The optimizer turns this into ldexp or exp2, after the linker has chosen its files.
+// The optimizer turns this into ldexp or exp2, after the linker has chosen its files.
+// Reported in emscripten-core/emscripten#16836.
 double power_of_two(int exponent) { return pow(2, exponent); }
 
 int64_t high_product(int64_t a, int64_t b) { return (int64_t)((__int128)a * b >> 64); }

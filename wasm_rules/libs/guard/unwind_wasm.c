@@ -1,4 +1,4 @@
-// The module's half of wasm_try and wasm_throw; tools/internal/link/unwind.go is the other.
+// The module's half of wasm_try and wasm_throw; tools/actions/internal/link/unwind.go is the other.
 //
 // Compiled without LTO and without guard.h: the compiler must go on believing that wasm_throw
 // does not return, though here it does, to the test that the link puts after the call.

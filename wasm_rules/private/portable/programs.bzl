@@ -41,7 +41,7 @@ def portable_programs(name, driver, module):
 
     Args:
       name: the target's name.
-      driver: //tools/portable.
+      driver: //tools/actions/portable.
       module: LLVM as a WASI module.
     """
     _programs(name = name, driver = driver, module = module, tags = ["manual"])

@@ -10,7 +10,7 @@ exports_files(["llvm.wasm"])
 """
 
 def _portable_llvm_impl(ctx):
-    pin = json.decode(ctx.read(Label("//tools/internal/llvm:pin.json")))
+    pin = json.decode(ctx.read(Label("//internal/llvm:pin.json")))
 
     def fetch():
         ctx.report_progress("Fetching " + pin["package"])

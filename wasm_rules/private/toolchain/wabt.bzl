@@ -3,7 +3,7 @@
 load("//wasm_rules/private/fetch:conda.bzl", "unpack_conda_packages")
 load(":pins.bzl", "BINARYEN")
 
-# tools/bindgen/native edits wasm2c's output, and fails on a version whose output it does not know.
+# tools/actions/bindgen/native edits wasm2c's output, and fails on a version whose output it does not know.
 _PACKAGES = {
     "openssl=3.6.5=h781a0a9_0": "9c1533f1cf784f0e250919c0c9762d0b0e6bc727a79290ffb7cea1ceca1d038c",
     "simde=0.8.2=h84d6215_0": "c055f966ebd72a768e25994ea7bdea0f0eecf481128c01e26f68c4ab11ae21b7",

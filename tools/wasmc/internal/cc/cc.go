@@ -14,8 +14,7 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental/sysfs"
 
-	"rules_wasm_c/tools/internal/llvm"
-	"rules_wasm_c/tools/internal/wasi"
+	"rules_wasm_c/internal/llvm"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 )
 
@@ -81,7 +80,7 @@ func userGuest(scratch string) (llvm.Guest, error) {
 		// wazero resolves ".." by the text of a path.
 		cwd, err = filepath.EvalSymlinks(cwd)
 	}
-	system := wazero.NewModuleConfig().WithFSConfig(wazero.NewFSConfig().(sysfs.FSConfig).WithSysFSMount(wasi.Files("/"), "/")).
+	system := wazero.NewModuleConfig().WithFSConfig(wazero.NewFSConfig().(sysfs.FSConfig).WithSysFSMount(llvm.Files("/"), "/")).
 		WithStdin(os.Stdin).WithStdout(os.Stdout).WithSysWalltime().WithSysNanotime().WithRandSource(rand.Reader).WithEnv("TMPDIR", scratch)
 	for _, name := range variables {
 		if value, ok := os.LookupEnv(name); ok {

@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"rules_wasm_c/tools/internal/llvm"
+	"rules_wasm_c/internal/llvm"
 )
 
 const originVariable = "WASMC_COMPILER"

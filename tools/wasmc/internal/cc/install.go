@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"rules_wasm_c/tools/internal/llvm"
+	"rules_wasm_c/internal/llvm"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 )
 

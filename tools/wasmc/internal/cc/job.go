@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"rules_wasm_c/internal/llvm"
 	"rules_wasm_c/internal/wasmbin"
-	"rules_wasm_c/tools/internal/llvm"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 )
 

@@ -16,6 +16,7 @@ import (
 	"rules_wasm_c/host/qip"
 	"rules_wasm_c/internal/jsonfile"
 	"rules_wasm_c/internal/policy"
+	"rules_wasm_c/internal/wasmbin"
 )
 
 // File is a module, and what is known of it.
@@ -48,6 +49,22 @@ func Read(path string) (*File, error) {
 	}
 	file.Declare(declaration)
 	return file, nil
+}
+
+// ErrOtherCode is a NAME.named.wasm from another build.
+var ErrOtherCode = errors.New("has other code, so its names are not used. Build both again")
+
+// Named reads the copy with function names that lies beside a shipped module. It gives that file's path in any case.
+func Named(path string, shipped []byte) (_ *wasmbin.Module, namedPath string, err error) {
+	namedPath = Beside(path, ".named.wasm")
+	wasm, err := os.ReadFile(namedPath)
+	if err != nil {
+		return nil, namedPath, err
+	} else if !wasmbin.IsNamedCopy(wasm, shipped) {
+		return nil, namedPath, ErrOtherCode
+	}
+	named, err := wasmbin.Parse(wasm)
+	return named, namedPath, err
 }
 
 // Declare takes the names of rejections from a declaration.

@@ -7,14 +7,15 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
+	"github.com/tetratelabs/wazero"
 
 	"rules_wasm_c/host/engine"
 	"rules_wasm_c/host/qip"
 	"rules_wasm_c/internal/wasmbin"
-	"rules_wasm_c/tools/internal/wasi"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 	"rules_wasm_c/tools/wasmc/internal/module"
 	"rules_wasm_c/tools/wasmc/internal/sampler"
@@ -157,7 +158,7 @@ func (o *options) runCommand(ctx context.Context, file *module.File, arguments [
 	if err != nil {
 		return err
 	}
-	system := wasi.System(file.Name, arguments).WithStdin(input)
+	system := processSystem(file.Name, arguments).WithStdin(input)
 	var output bytes.Buffer
 	if o.output != cli.Standard {
 		system = system.WithStdout(&output)
@@ -173,4 +174,15 @@ func (o *options) runCommand(ctx context.Context, file *module.File, arguments [
 		return err
 	}
 	return cli.Write(o.output, output.Bytes())
+}
+
+// processSystem shows this process's environment and streams.
+func processSystem(name string, arguments []string) wazero.ModuleConfig {
+	system := wazero.NewModuleConfig().WithArgs(append([]string{name}, arguments...)...).
+		WithStdin(os.Stdin).WithStdout(os.Stdout).WithStderr(os.Stderr)
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		system = system.WithEnv(name, value)
+	}
+	return system
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -47,9 +46,9 @@ func (s *Sampler) Read(path string) (*module.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := wasmbin.Parse(file.Wasm)
-	if named, _ := os.ReadFile(module.Beside(path, ".named.wasm")); err == nil && wasmbin.IsNamedCopy(named, file.Wasm) {
-		parsed, err = wasmbin.Parse(named)
+	parsed, _, err := module.Named(path, file.Wasm)
+	if err != nil {
+		parsed, err = wasmbin.Parse(file.Wasm)
 	}
 	if err == nil {
 		err = parsed.MarkRunningFunction(markGlobal, uint32(len(s.functions)))

@@ -1,7 +1,6 @@
 package size
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,8 +9,8 @@ import (
 	"slices"
 
 	"rules_wasm_c/internal/jsonfile"
+	"rules_wasm_c/internal/linkmap"
 	"rules_wasm_c/internal/wasmbin"
-	"rules_wasm_c/tools/internal/link"
 	"rules_wasm_c/tools/wasmc/internal/module"
 )
 
@@ -20,31 +19,23 @@ type build struct {
 	*wasmbin.Module
 	paths []string // the module's, and those of the others that were read
 	size  int
-	files []link.File // empty with no link map
+	files []linkmap.File // empty with no link map
 	// definers has the files that may be the origin of each symbol.
 	definers map[string][]int
 	notes    []string
 }
 
-func parse(path string) (*wasmbin.Module, int, error) {
+func readBuild(path string) (*build, error) {
 	binary, err := os.ReadFile(path)
 	if err != nil {
-		return nil, 0, err
-	}
-	parsed, err := wasmbin.Parse(binary)
-	if err != nil {
-		return nil, 0, fmt.Errorf("%s: %w", path, err)
-	}
-	return parsed, len(binary), nil
-}
-
-func readBuild(path string) (b *build, err error) {
-	b = &build{paths: []string{path}}
-	if b.Module, b.size, err = parse(path); err != nil {
 		return nil, err
 	}
+	b := &build{paths: []string{path}, size: len(binary)}
+	if b.Module, err = wasmbin.Parse(binary); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	if !b.hasNames() {
-		if err := b.readNames(module.Beside(path, ".named.wasm")); err != nil {
+		if err := b.readNames(path, binary); err != nil {
 			return nil, err
 		}
 	}
@@ -62,25 +53,25 @@ func (b *build) missing(path, what string) {
 	b.notes = append(b.notes, fmt.Sprintf("%s come from %s, which is not there. For a wasm_module, build with --output_groups=+link_map.", what, path))
 }
 
-func (b *build) readNames(path string) error {
-	named, _, err := parse(path)
-	if errors.Is(err, fs.ErrNotExist) {
+func (b *build) readNames(shippedPath string, shipped []byte) error {
+	named, path, err := module.Named(shippedPath, shipped)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		b.missing(path, "Names")
 		return nil
-	} else if err != nil {
+	case errors.Is(err, module.ErrOtherCode):
+		b.notes = append(b.notes, fmt.Sprintf("%s %v.", path, err))
+	case err != nil:
 		return err
+	default:
+		b.Functions = named.Functions
 	}
 	b.paths = append(b.paths, path)
-	if !slices.EqualFunc(b.Functions, named.Functions, func(a, b wasmbin.Function) bool { return bytes.Equal(a.Code, b.Code) }) {
-		b.notes = append(b.notes, path+" has other code, so its names are not used. Build both again.")
-		return nil
-	}
-	b.Functions = named.Functions
 	return nil
 }
 
 func (b *build) readMap(path string) error {
-	linked, err := jsonfile.Read[link.Map](path)
+	linked, err := jsonfile.Read[linkmap.Map](path)
 	if errors.Is(err, fs.ErrNotExist) {
 		b.missing(path, "Libraries")
 		return nil
@@ -124,7 +115,7 @@ func (b *build) originsOf(name string) []int {
 // A label of another repository starts with its canonical name, of which people know the last part.
 var canonicalPrefix = regexp.MustCompile(`^@@(?:[^/]*\+)?([^/+]+)\+?//`)
 
-func libraryName(file link.File) string {
+func libraryName(file linkmap.File) string {
 	return canonicalPrefix.ReplaceAllString(file.Library, "@$1//")
 }
 
