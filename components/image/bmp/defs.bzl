@@ -25,7 +25,7 @@ _WEBP_LOSSY_UNIFORMS = {
 def bmp_to_webp_lossy(name, **kwargs):
     """BMP to lossy WebP, with lossless alpha."""
     image_component(name = name, **(_WEBP | {
-        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp/lossy")],
+        "deps": [Label(":webp_encoder"), Label("//components/kernels/libwebp:lossy")],
         # Coding alpha takes up to 18.9 bytes a pixel, or 33.1 on noise without our kernels. The rest is for gaps between blocks.
         "heap": linear(19.5, 16 * MIB),
         "max_size": 260000,
@@ -39,7 +39,7 @@ def bmp_to_webp_lossy_opaque(name, **kwargs):
     """BMP to lossy WebP, blended over a background."""
     image_component(name = name, **(_WEBP | {
         "defines": ["WEBP_OPAQUE"],
-        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp:opaque_lossy_only"), Label("//third_party/libwebp/lossy:opaque")],
+        "deps": [Label(":webp_encoder"), Label("//components/kernels/libwebp:lossy_opaque")],
         # YUV and the modes take 1.6 bytes a pixel, and without `low_memory` the coded levels take up to 1.5 more.
         "heap": linear(3.5, 8 * MIB),
         "max_size": 144000,
@@ -52,7 +52,7 @@ def bmp_to_webp_lossy_opaque(name, **kwargs):
 def bmp_to_webp_lossless(name, **kwargs):
     """BMP to lossless WebP, which keeps even the colours under zero alpha."""
     image_component(name = name, **(_WEBP | {
-        "deps": [Label(":webp_encoder"), Label("//third_party/libwebp/lossless"), Label("//third_party/libwebp:lossless_only")],
+        "deps": [Label(":webp_encoder"), Label("//components/kernels/libwebp:lossless")],
         "heap": linear(54, 24 * MIB),
         "max_size": 170000,
         "output": linear(4.25, 256 * KIB),
@@ -63,7 +63,7 @@ def bmp_to_webp_lossless(name, **kwargs):
 def bmp_to_jpeg_lossy(name, **kwargs):
     """BMP to JPEG by MozJPEG, blended over a background."""
     image_component(name = name, **({
-        "deps": [Label("//third_party/mozjpeg:write_image")],
+        "deps": [Label("//components/kernels/mozjpeg")],
         # The indices of an RLE image, and one strip of the widest image.
         "heap": linear(1, 7 * MIB),
         "input": BMP_SIZE,

@@ -1,8 +1,8 @@
 #include <string.h>
 
+#include "components/kernels/mozjpeg/write_image.h"
 #include "components/sdk/bmp_reader.h"
 #include "components/sdk/guarded.h"
-#include "third_party/mozjpeg/write_image.h"
 #include "wasm_rules/qip/qip.h"
 
 typedef struct {

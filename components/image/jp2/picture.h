@@ -2,8 +2,8 @@
 #ifndef COMPONENTS_IMAGE_JP2_PICTURE_H_
 #define COMPONENTS_IMAGE_JP2_PICTURE_H_
 
+#include "components/kernels/openjpeg/rows.h"
 #include "components/sdk/image.h"
-#include "third_party/openjpeg/rows.h"
 #include "wasm_rules/qip/job.h"
 
 // Writes the job's output, after opj_rows_decode. It throws if the components make no picture.

@@ -2,8 +2,8 @@
 
 #include "components/image/jp2/picture.h"
 #include "components/image/jp2/survey.h"
+#include "components/kernels/openjpeg/shims/work_limit.h"
 #include "components/sdk/guarded.h"
-#include "third_party/openjpeg/work_limit.h"
 #include "wasm_rules/qip/qip.h"
 
 enum { kStreamBuffer = 4096 };

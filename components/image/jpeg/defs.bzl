@@ -6,7 +6,7 @@ load("//wasm_rules:support.bzl", "MIB")
 def jpeg_to_bmp(name, **kwargs):
     """JPEG to BMP, turned upright."""
     image_component(name = name, **(DECODER | {
-        "deps": [Label(":orientation"), Label(":survey"), Label("//third_party/libjpeg_turbo")],
+        "deps": [Label(":orientation"), Label(":survey"), Label("//components/kernels/libjpeg_turbo")],
         # A progressive image is held whole, as up to four 16-bit coefficients a pixel.
         "heap": linear(8.25, 16 * MIB),
         "input_type": "image/jpeg",

@@ -6,7 +6,7 @@ load("//wasm_rules:support.bzl", "MIB")
 def webp_to_bmp(name, **kwargs):
     """WebP to BMP. An animation is rejected."""
     image_component(name = name, **(DECODER | {
-        "deps": [Label("//third_party/libwebp/decoder")],
+        "deps": [Label("//components/kernels/libwebp:decoder")],
         # A lossless image, or the alpha plane of a lossy one, is decoded whole; and each may have many Huffman tables.
         "heap": linear(5.5, 16 * MIB),
         "input_type": "image/webp",

@@ -17,7 +17,7 @@ import (
 // emcc brings its own C library, allocator and SSE headers. In place of our unwinding it gets a
 // trap, since its longjmp would need JavaScript or exceptions.
 const (
-	compiled = `mnemonic("CppCompile", filter("//components/|//third_party/libwebp:|/libs:guard$", deps(` + target + `)))`
+	compiled = `mnemonic("CppCompile", filter("//components/(image|sdk)|//third_party/libwebp:|/libs:guard$", deps(` + target + `)))`
 	unwinder = "test/variants/trap_on_throw.c"
 )
 

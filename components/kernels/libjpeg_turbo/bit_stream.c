@@ -1,0 +1,71 @@
+// Fills a bit_stream from a source that holds the whole file. It stops before each marker, which upstream then reads.
+
+#include "components/kernels/libjpeg_turbo/bit_stream.h"
+
+// Under the data is room for a damaged MCU to read on.
+enum { kFloor = kMostPerMcu + 64 };
+
+static void copy_bytes(j_decompress_ptr jpeg, bit_stream* s) {
+  const uint8_t *in = jpeg->src->next_input_byte, *const end = in + jpeg->src->bytes_in_buffer;
+  uint8_t* out = s->bytes + s->lowest;
+  while (out > s->bytes + kFloor) {
+    if (end - in >= 16) {
+      const v128_t bytes = wasm_v128_load(in);
+      wasm_v128_store(out - 16, wasm_i8x16_swizzle(bytes, wasm_i8x16_make(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)));
+      const uint32_t specials = wasm_i8x16_bitmask(wasm_i8x16_eq(bytes, wasm_u8x16_splat(0xff)));
+      if (!specials) {
+        in += 16, out -= 16;
+        continue;
+      }
+      in += __builtin_ctz(specials), out -= __builtin_ctz(specials);
+    }
+    const uint8_t* after = in;
+    while (after < end && *after == 0xff) ++after;
+    if (after == end || (after > in && *after)) {
+      s->at_marker = true;
+      break;
+    }
+    if (after - in > 1) s->padded = true;
+    *--out = *in;
+    in = after + 1;
+  }
+  s->lowest = (uint32_t)(out - s->bytes);
+  s->limit = s->at_marker ? 8 * s->lowest - 1 : 8 * (s->lowest + kMostPerMcu);
+  jpeg->src->next_input_byte = in;
+  jpeg->src->bytes_in_buffer = (size_t)(end - in);
+}
+
+void open_stream(j_decompress_ptr jpeg, bit_stream* s) {
+  s->position = 8 * kStreamBytes - 1;
+  s->lowest = kStreamBytes;
+  s->mcus_to_restart = jpeg->restart_interval;
+  s->at_marker = false;
+  copy_bytes(jpeg, s);
+}
+
+void replenish(j_decompress_ptr jpeg, bit_stream* s) {
+  if (s->at_marker) {
+    // Whatever is read from here on is thrown away.
+    s->damaged = true;
+    s->position = 8 * kStreamBytes - 1;
+    return;
+  }
+  const uint32_t left = s->position / 8 + 1 - s->lowest, rise = kStreamBytes - left - s->lowest;
+  memmove(s->bytes + s->lowest + rise, s->bytes + s->lowest, left);
+  s->lowest += rise;
+  s->position += 8 * rise;
+  copy_bytes(jpeg, s);
+}
+
+uint32_t begin_mcus(j_decompress_ptr jpeg, bit_stream* s, uint32_t wanted, bool* restarted) {
+  *restarted = jpeg->restart_interval && !s->mcus_to_restart;
+  if (is_damaged(s)) return 0;
+  if (!jpeg->restart_interval) return wanted;
+  if (*restarted) {
+    if (!jpeg->marker->read_restart_marker(jpeg) || jpeg->unread_marker) return 0;
+    open_stream(jpeg, s);
+  }
+  const uint32_t count = MIN(wanted, s->mcus_to_restart);
+  s->mcus_to_restart -= count;
+  return count;
+}

@@ -1,0 +1,74 @@
+// YCbCr to BGRA or RGBA, with the results of jdcolor.c, in 16-bit lanes throughout.
+//
+// Red and blue are a whole multiple of the chroma and one rounded product, which agrees with the 16.16 constant for all
+// 256 values. Green rounds a sum of two products, so each of its constants is split into a high and a low byte.
+
+#include "components/kernels/libjpeg_turbo/library.h"
+
+enum { kStep = 16 };
+
+ALWAYS_INLINE v128_t weigh(v128_t cb, v128_t cr, int16_t of_cb, int16_t of_cr) {
+  return wasm_i16x8_add(wasm_i16x8_mul(cb, wasm_i16x8_splat(of_cb)), wasm_i16x8_mul(cr, wasm_i16x8_splat(of_cr)));
+}
+
+typedef struct {
+  v128_t red, green, blue;
+} colours;
+
+ALWAYS_INLINE colours convert_eight(const JSAMPLE* y_in, const JSAMPLE* cb_in, const JSAMPLE* cr_in) {
+  const v128_t y = wasm_u16x8_load8x8(y_in), centre = wasm_i16x8_splat(128);
+  const v128_t cb = wasm_i16x8_sub(wasm_u16x8_load8x8(cb_in), centre), cr = wasm_i16x8_sub(wasm_u16x8_load8x8(cr_in), centre);
+  // In units of 2^-15, green loses 11277 = 44 * 256 + 13 of Cb, and 23401 = 91 * 256 + 105 of Cr.
+  const v128_t fine = wasm_i16x8_shr(weigh(cb, cr, -13, -105), 8);
+  const v128_t green = wasm_i16x8_q15mulr_sat(wasm_i16x8_add(weigh(cb, cr, -44, -91), fine), wasm_i16x8_splat(256));
+  return (colours){
+      wasm_i16x8_add(wasm_i16x8_add(y, cr), wasm_i16x8_q15mulr_sat(cr, wasm_i16x8_splat(13173))),
+      wasm_i16x8_add(y, green),
+      wasm_i16x8_add(wasm_i16x8_add(y, wasm_i16x8_add(cb, cb)), wasm_i16x8_q15mulr_sat(cb, wasm_i16x8_splat(-7471))),
+  };
+}
+
+ALWAYS_INLINE void store_eight(colours c, bool red_first, JSAMPLE* out) {
+  const v128_t outer = red_first ? wasm_u8x16_narrow_i16x8(c.red, c.blue) : wasm_u8x16_narrow_i16x8(c.blue, c.red);
+  const v128_t inner = wasm_u8x16_narrow_i16x8(c.green, wasm_i16x8_splat(255));
+  const v128_t front = wasm_i8x16_shuffle(outer, inner, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+  const v128_t back = wasm_i8x16_shuffle(outer, inner, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+  wasm_v128_store(out + 16, wasm_i16x8_shuffle(front, back, 4, 12, 5, 13, 6, 14, 7, 15));
+  wasm_v128_store(out, wasm_i16x8_shuffle(front, back, 0, 8, 1, 9, 2, 10, 3, 11));
+}
+
+ALWAYS_INLINE void convert_steps(const JSAMPLE* y, const JSAMPLE* cb, const JSAMPLE* cr, JSAMPLE* out, size_t width, bool red_first) {
+#pragma GCC unroll 1
+  for (size_t x = 0; x < width; x += kStep) {
+    const JSAMPLE *const y_at = opaque(y + x), *const cb_at = opaque(cb + x), *const cr_at = opaque(cr + x);
+    JSAMPLE* const out_at = opaque(out + 4 * x);
+    store_eight(convert_eight(y_at + 8, cb_at + 8, cr_at + 8), red_first, out_at + 32);
+    store_eight(convert_eight(y_at, cb_at, cr_at), red_first, out_at);
+  }
+}
+
+NEVER_INLINE static void convert(const JSAMPLE* y, const JSAMPLE* cb, const JSAMPLE* cr, JSAMPLE* out, size_t width, bool red_first) {
+  if (red_first) {
+    convert_steps(y, cb, cr, out, width, true);
+  } else {
+    convert_steps(y, cb, cr, out, width, false);
+  }
+}
+
+int jsimd_can_ycc_rgb(void) { return 1; }
+
+void jsimd_ycc_rgb_convert(j_decompress_ptr jpeg, JSAMPIMAGE planes, JDIMENSION row, JSAMPARRAY outputs, int count) {
+  const bool red_first = jpeg->out_color_space == JCS_EXT_RGBA;
+  if (!red_first && jpeg->out_color_space != JCS_EXT_BGRA) ERREXIT(jpeg, JERR_CONVERSION_NOTIMPL);
+  const size_t rest = jpeg->output_width % kStep, whole = jpeg->output_width - rest;
+  for (int i = 0; i < count; ++i, ++row) {
+    const JSAMPLE *const y = planes[0][row], *const cb = planes[1][row], *const cr = planes[2][row];
+    convert(y, cb, cr, outputs[i], whole, red_first);
+    if (rest) {
+      // libjpeg pads its own rows, but the caller's may end here.
+      JSAMPLE last[4 * kStep];
+      convert(y + whole, cb + whole, cr + whole, last, kStep, red_first);
+      memcpy(outputs[i] + 4 * whole, last, 4 * rest);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+// What all kernels use. A native build, which the sanitizers need, gets the intrinsics from SIMDe.
+#ifndef COMPONENTS_KERNELS_SIMD128_H_
+#define COMPONENTS_KERNELS_SIMD128_H_
+
+#ifdef __wasm_simd128__
+#include <wasm_simd128.h>
+#else
+#define SIMDE_WASM_SIMD128_ENABLE_NATIVE_ALIASES
+#include <simde/wasm/simd128.h>
+#endif
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+// A hot loop in a function of its own has the registers to itself, and V8 soon optimizes it.
+#define NEVER_INLINE __attribute__((noinline))
+
+#endif
