@@ -9,9 +9,6 @@
 #include <simde/wasm/simd128.h>
 #endif
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-// A hot loop in a function of its own has the registers to itself, and V8 soon optimizes it.
-#define NEVER_INLINE __attribute__((noinline))
+#include "components/kernels/hints.h"
 
 #endif

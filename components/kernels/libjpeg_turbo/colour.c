@@ -4,6 +4,7 @@
 // 256 values. Green rounds a sum of two products, so each of its constants is split into a high and a low byte.
 
 #include "components/kernels/libjpeg_turbo/library.h"
+#include "components/kernels/wide.h"
 
 enum { kStep = 16 };
 
@@ -33,15 +34,14 @@ ALWAYS_INLINE void store_eight(colours c, bool red_first, JSAMPLE* out) {
   const v128_t inner = wasm_u8x16_narrow_i16x8(c.green, wasm_i16x8_splat(255));
   const v128_t front = wasm_i8x16_shuffle(outer, inner, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
   const v128_t back = wasm_i8x16_shuffle(outer, inner, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
-  wasm_v128_store(out + 16, wasm_i16x8_shuffle(front, back, 4, 12, 5, 13, 6, 14, 7, 15));
-  wasm_v128_store(out, wasm_i16x8_shuffle(front, back, 0, 8, 1, 9, 2, 10, 3, 11));
+  wide_store(out, pair_up(front, back));
 }
 
 ALWAYS_INLINE void convert_steps(const JSAMPLE* y, const JSAMPLE* cb, const JSAMPLE* cr, JSAMPLE* out, size_t width, bool red_first) {
 #pragma GCC unroll 1
   for (size_t x = 0; x < width; x += kStep) {
-    const JSAMPLE *const y_at = opaque(y + x), *const cb_at = opaque(cb + x), *const cr_at = opaque(cr + x);
-    JSAMPLE* const out_at = opaque(out + 4 * x);
+    const JSAMPLE *const y_at = WITHOUT_ORIGIN(y + x), *const cb_at = WITHOUT_ORIGIN(cb + x), *const cr_at = WITHOUT_ORIGIN(cr + x);
+    JSAMPLE* const out_at = WITHOUT_ORIGIN(out + 4 * x);
     store_eight(convert_eight(y_at + 8, cb_at + 8, cr_at + 8), red_first, out_at + 32);
     store_eight(convert_eight(y_at, cb_at, cr_at), red_first, out_at);
   }

@@ -78,8 +78,7 @@ ALWAYS_INLINE band_state read_band(const huffman_table* table, bit_stream* s, ui
   for (;;) {
     uint64_t bits = peek(s, *position);
     entry e;
-#pragma GCC unroll 64
-    for (int i = 0; i < kSymbolsPerPeek; ++i) {
+    UNROLLED for (int i = 0; i < kSymbolsPerPeek; ++i) {
       e = look_up(table, bits);
       if (state.reached + advance_of(e) >= last) goto unusual;
       state.reached += advance_of(e);

@@ -59,8 +59,7 @@ static unsigned long weigh_line(const int32_t* line, int pitch, int output, int 
   return sum;
 }
 
-__attribute__((noinline, cold))
-static void transform_wide(const transformer* t, const int16_t* block, bool paired, JSAMPARRAY rows, size_t column) {
+COLD static void transform_wide(const transformer* t, const int16_t* block, bool paired, JSAMPARRAY rows, size_t column) {
   int32_t dequantized[64], halfway[64];
   bool has_ac[8] = {0};
   for (int i = 0; i <= kLast; ++i) {
@@ -97,8 +96,7 @@ ALWAYS_INLINE mirrored weigh(const v128_t pairs[4], const v128_t weights[4], boo
 // Returns whether the result is right. A value that saturates halfway puts some sample out of range.
 ALWAYS_INLINE bool transform(transformer* t, v128_t rounding, const operands* in, bool low_only, JSAMPARRAY rows, size_t column) {
   v128_t weights[4];
-#pragma GCC unroll 64
-  for (int y = 0; y < 4; ++y) {
+  UNROLLED for (int y = 0; y < 4; ++y) {
     for (int i = 0; i < 4; ++i) weights[i] = wasm_v128_load(t->column_weights[i][y]);
     const mirrored a = weigh(in->left, weights, low_only, rounding, kFirstShift);
     const mirrored b = low_only ? a : weigh(in->right, weights, false, rounding, kFirstShift);
@@ -112,8 +110,7 @@ ALWAYS_INLINE bool transform(transformer* t, v128_t rounding, const operands* in
   const v128_t order = wasm_v128_load(t->output_order);
   v128_t most = wasm_i16x8_splat(0), least = most;
   for (int i = 0; i < 4; ++i) weights[i] = wasm_v128_load(t->row_weights[i]);
-#pragma GCC unroll 64
-  for (int y = 6; y >= 0; y -= 2) {
+  UNROLLED for (int y = 6; y >= 0; y -= 2) {
     v128_t two[2];
     for (int row = 0; row < 2; ++row) {
       v128_t pairs[4];
@@ -133,8 +130,7 @@ ALWAYS_INLINE bool transform(transformer* t, v128_t rounding, const operands* in
 
 ALWAYS_INLINE void fill(const transformer* t, int32_t dc, JSAMPARRAY rows, size_t column) {
   const uint64_t eight = wrap_and_clamp((uint32_t)dc * t->natural_quantizers[0] + 4, 3) * UINT64_C(0x0101010101010101);
-#pragma GCC unroll 64
-  for (int y = 7; y >= 0; --y) memcpy(rows[y] + column, &eight, sizeof eight);
+  UNROLLED for (int y = 7; y >= 0; --y) memcpy(rows[y] + column, &eight, sizeof eight);
 }
 
 ALWAYS_INLINE void transform_paired(transformer* t, paired_block* block, bool low_only, JSAMPARRAY rows, size_t column) {
@@ -155,8 +151,8 @@ NEVER_INLINE void transform_blocks(const jpeg_component_info* component, paired_
                                    JSAMPARRAY rows, size_t column) {
   transformer* const table = component->dct_table;
   for (size_t i = 0; i < count; ++i, column += 8) {
-    transformer* const t = opaque(table);
-    paired_block* const block = opaque(blocks + i);
+    transformer* const t = WITHOUT_ORIGIN(table);
+    paired_block* const block = WITHOUT_ORIGIN(blocks + i);
     if (ends[i] > kLastInLowQuarter) {
       transform_paired(t, block, false, rows, column);
     } else if (ends[i]) {
@@ -171,8 +167,7 @@ NEVER_INLINE void transform_blocks(const jpeg_component_info* component, paired_
 ALWAYS_INLINE bool pair_and_transform(transformer* t, const JCOEF* block, bool low_only, JSAMPARRAY rows, size_t column) {
   const v128_t rounding = wasm_v128_load(t->first_rounding), order = wasm_v128_load(t->column_order);
   operands in = {.too_large = wasm_v128_load(t->too_coarse)};
-#pragma GCC unroll 64
-  for (int i = low_only ? 1 : 3; i >= 0; --i) {
+  UNROLLED for (int i = low_only ? 1 : 3; i >= 0; --i) {
     const int at = 8 * (i / 2 * 4 + i % 2);
     const v128_t b = dequantize(block + at + 16, t->natural_quantizers + at + 16, &in);
     const v128_t a = dequantize(block + at, t->natural_quantizers + at, &in);

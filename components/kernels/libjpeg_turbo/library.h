@@ -14,13 +14,6 @@
 
 enum { kLast = 63 };  // The last position in a block.
 
-// Hides where a pointer came from. Accesses through it then get constant offsets from one base, and wazero checks the
-// bounds of those only once if the highest comes first.
-ALWAYS_INLINE void* opaque(const void* pointer) {
-  __asm__("" : "+r"(pointer));
-  return (void*)pointer;
-}
-
 // Returns zeroed memory that lasts as long as the image.
 static inline void* allocate(j_decompress_ptr jpeg, size_t size) {
   return memset(jpeg->mem->alloc_large((j_common_ptr)jpeg, JPOOL_IMAGE, size), 0, size);

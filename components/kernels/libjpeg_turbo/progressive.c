@@ -104,8 +104,7 @@ ALWAYS_INLINE void apply_corrections(const decoder* d, corrections c, uint64_t n
 
 // Returns the end of the list.
 ALWAYS_INLINE uint8_t* list_ones(const decoder* d, uint64_t mask, uint8_t* list) {
-#pragma GCC unroll 64
-  for (uint32_t first = 0; first < 64; first += 8) {
+  UNROLLED for (uint32_t first = 0; first < 64; first += 8) {
     const uint32_t byte = mask >> first & 255;
     const uint64_t indices = d->set_bits[byte] + first * UINT64_C(0x0101010101010101);
     memcpy(list, &indices, sizeof indices);

@@ -13,7 +13,7 @@ typedef struct {
 
 // Reads kStep samples and one on each side, from the one before.
 ALWAYS_INLINE halves widen(const JSAMPLE* before) {
-  before = opaque(before);
+  before = WITHOUT_ORIGIN(before);
   const v128_t next = wasm_u16x8_load8x8(before + 2), own = wasm_i16x8_mul(wasm_u16x8_load8x8(before + 1), wasm_i16x8_splat(3));
   return (halves){wasm_i16x8_add(own, wasm_u16x8_load8x8(before)), wasm_i16x8_add(own, next)};
 }

@@ -4,12 +4,9 @@
 // so each output is a fixed sum of products, and a dot instruction does two of them.
 
 #include "components/kernels/mozjpeg/encoder.h"
+#include "components/kernels/wide.h"
 
 enum { kConstantBits = 13, kExtraBits = 2 };
-
-typedef struct {
-  v128_t low, high;
-} wide;
 
 #define PAIR(a, b) {a, b, a, b, a, b, a, b}
 // Read through a volatile pointer, since V8 would build each constant from scalars at each use.
@@ -20,39 +17,27 @@ static const int16_t kWeights[12][8] = {
 };
 static const int16_t (*const volatile kWeightsInMemory)[8] = kWeights;
 
-ALWAYS_INLINE wide interleave(v128_t a, v128_t b) {
-  return (wide){wasm_i16x8_shuffle(a, b, 0, 8, 1, 9, 2, 10, 3, 11), wasm_i16x8_shuffle(a, b, 4, 12, 5, 13, 6, 14, 7, 15)};
-}
-
 ALWAYS_INLINE wide dot(wide pairs, const int16_t* weights) {
   const v128_t w = wasm_v128_load(weights);
   return (wide){wasm_i32x4_dot_i16x8(pairs.low, w), wasm_i32x4_dot_i16x8(pairs.high, w)};
 }
 
-ALWAYS_INLINE wide add(wide a, wide b) { return (wide){wasm_i32x4_add(a.low, b.low), wasm_i32x4_add(a.high, b.high)}; }
-
-ALWAYS_INLINE v128_t descale(wide sum, int shift) {
-  const v128_t half = wasm_i32x4_splat(1 << (shift - 1));
-  sum = add(sum, (wide){half, half});
-  return wasm_i16x8_narrow_i32x4(wasm_i32x4_shr(sum.low, shift), wasm_i32x4_shr(sum.high, shift));
-}
+ALWAYS_INLINE v128_t descale(wide sum, int shift) { return shift_down(wide_add(sum, wide_splat(1 << (shift - 1))), shift); }
 
 // Transforms a row or a column in place.
 ALWAYS_INLINE void transform_line(int16_t (*line)[kLanes], bool is_row, const int16_t (*weights)[8]) {
   const int pitch = is_row ? 1 : 8, shift = is_row ? kConstantBits - kExtraBits : kConstantBits + kExtraBits;
   v128_t sums[4], differences[4];
-#pragma GCC unroll 64
-  for (int i = 0; i < 4; ++i) {
+  UNROLLED for (int i = 0; i < 4; ++i) {
     const v128_t far = wasm_v128_load(line[(7 - i) * pitch]), near = wasm_v128_load(line[i * pitch]);
     sums[i] = wasm_i16x8_add(near, far);
     differences[i] = wasm_i16x8_sub(near, far);
   }
-  const wide outer = interleave(differences[0], differences[1]), inner = interleave(differences[2], differences[3]);
-#pragma GCC unroll 64
-  for (int i = 3; i >= 0; --i) {
-    wasm_v128_store(line[(2 * i + 1) * pitch], descale(add(dot(inner, weights[5 + 2 * i]), dot(outer, weights[4 + 2 * i])), shift));
+  const wide outer = pair_up(differences[0], differences[1]), inner = pair_up(differences[2], differences[3]);
+  UNROLLED for (int i = 3; i >= 0; --i) {
+    wasm_v128_store(line[(2 * i + 1) * pitch], descale(wide_add(dot(inner, weights[5 + 2 * i]), dot(outer, weights[4 + 2 * i])), shift));
   }
-  const wide bends = interleave(wasm_i16x8_sub(sums[0], sums[3]), wasm_i16x8_sub(sums[1], sums[2]));
+  const wide bends = pair_up(wasm_i16x8_sub(sums[0], sums[3]), wasm_i16x8_sub(sums[1], sums[2]));
   wasm_v128_store(line[2 * pitch], descale(dot(bends, weights[2]), shift));
   wasm_v128_store(line[6 * pitch], descale(dot(bends, weights[3]), shift));
 
@@ -63,7 +48,7 @@ ALWAYS_INLINE void transform_line(int16_t (*line)[kLanes], bool is_row, const in
     wasm_v128_store(line[4], wasm_i16x8_shl(wasm_i16x8_sub(ends, middle), kExtraBits));
   } else {
     // After deringing, these can pass 16 bits.
-    const wide halves = interleave(ends, middle);
+    const wide halves = pair_up(ends, middle);
     wasm_v128_store(line[0], descale(dot(halves, weights[0]), shift));
     wasm_v128_store(line[4 * pitch], descale(dot(halves, weights[1]), shift));
   }
@@ -77,8 +62,7 @@ ALWAYS_INLINE uint32_t load_samples(const uint8_t* samples, uint32_t stride, blo
     v128_t v[4];
     for (int i = 3; i >= 0; --i) v[i] = wasm_v128_load(samples + 16 * i);
     // Three perfect shuffles of 64 bytes make a transpose.
-#pragma GCC unroll 64
-    for (int round = 0; round < 3; ++round) {
+    UNROLLED for (int round = 0; round < 3; ++round) {
       v128_t mixed[4];
       for (int i = 0; i < 2; ++i) {
         mixed[2 * i] = wasm_i8x16_shuffle(v[i], v[i + 2], 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
@@ -87,8 +71,7 @@ ALWAYS_INLINE uint32_t load_samples(const uint8_t* samples, uint32_t stride, blo
       for (int i = 0; i < 4; ++i) v[i] = mixed[i];
     }
     int16_t(*const line)[kLanes] = group->values + 8 * row;
-#pragma GCC unroll 64
-    for (int i = 3; i >= 0; --i) {
+    UNROLLED for (int i = 3; i >= 0; --i) {
       most = wasm_u8x16_max(most, v[i]);
       least = wasm_u8x16_min(least, v[i]);
       wasm_v128_store(line[2 * i + 1], wasm_u16x8_extend_high_u8x16(v[i]));
@@ -102,19 +85,17 @@ ALWAYS_INLINE uint32_t load_samples(const uint8_t* samples, uint32_t stride, blo
 
 NEVER_INLINE static void find_nonzeros(const component* c, block_group* group) {
   v128_t quarters[4];
-#pragma GCC unroll 64
-  for (int quarter = 3; quarter >= 0; --quarter) {
+  UNROLLED for (int quarter = 3; quarter >= 0; --quarter) {
     v128_t bits = wasm_i16x8_splat(0);
-#pragma GCC unroll 64
-    for (int position = 16 * quarter + 15; position >= 16 * quarter; --position) {
+    UNROLLED for (int position = 16 * quarter + 15; position >= 16 * quarter; --position) {
       const v128_t magnitudes = wasm_i16x8_abs(wasm_v128_load(group->values[kZigzag[position]]));
       const v128_t is_nonzero = position ? wasm_i16x8_gt(magnitudes, wasm_v128_load(c->largest_zeros[position])) : wasm_i16x8_splat(0);
       bits = wasm_i16x8_sub(wasm_i16x8_add(bits, bits), is_nonzero);
     }
     quarters[quarter] = bits;
   }
-  const wide even = interleave(quarters[0], quarters[2]), odd = interleave(quarters[1], quarters[3]);
-  const wide left = interleave(even.low, odd.low), right = interleave(even.high, odd.high);
+  const wide even = pair_up(quarters[0], quarters[2]), odd = pair_up(quarters[1], quarters[3]);
+  const wide left = pair_up(even.low, odd.low), right = pair_up(even.high, odd.high);
   wasm_v128_store(group->nonzero + 6, right.high);
   wasm_v128_store(group->nonzero + 4, right.low);
   wasm_v128_store(group->nonzero + 2, left.high);

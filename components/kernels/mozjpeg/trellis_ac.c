@@ -35,8 +35,7 @@ static inline float cost_of(uint32_t bits) { return (union { uint32_t bits; floa
 
 NEVER_INLINE static void find_lambdas(const block_group* group, group_sums* sums) {
   v128_t left = wasm_f32x4_splat(0), right = left;
-#pragma GCC unroll 64
-  for (int i = 1; i <= kLast; ++i) {
+  UNROLLED for (int i = 1; i <= kLast; ++i) {
     const v128_t a = wasm_f32x4_convert_i32x4(wasm_i32x4_load16x4(group->values[i])), a_squared = wasm_f32x4_mul(a, a);
     const v128_t b = wasm_f32x4_convert_i32x4(wasm_i32x4_load16x4(group->values[i] + 4)), b_squared = wasm_f32x4_mul(b, b);
     wasm_v128_store(sums->squares[i], a_squared);
@@ -52,8 +51,7 @@ NEVER_INLINE static void find_lambdas(const block_group* group, group_sums* sums
 NEVER_INLINE static void sum_zeroing(const component* c, group_sums* sums) {
   const v128_t lambdas[2] = {wasm_v128_load(sums->lambdas), wasm_v128_load(sums->lambdas + 4)};
   v128_t totals[2] = {wasm_f32x4_splat(0), wasm_f32x4_splat(0)};
-#pragma GCC unroll 64
-  for (int position = 0; position <= kLast; ++position) {
+  UNROLLED for (int position = 0; position <= kLast; ++position) {
     for (int half = 0; half < 2; ++half) {
       if (position) {
         const v128_t scaled = wasm_f32x4_mul(wasm_v128_load(sums->squares[kZigzag[position]] + 4 * half), lambdas[half]);

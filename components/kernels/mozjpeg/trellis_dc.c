@@ -25,8 +25,7 @@ ALWAYS_INLINE void advance(const component* c, const dc_node* before, dc_node* a
   }
   const int32_t turn = sign * before->sign;
   const float* rates = c->dc_rates + (kDcReach + first - turn * before->first);
-#pragma GCC unroll 64
-  for (int from = 0; from < MIN(4 * vectors - 1, kDcCandidates); ++from, rates -= turn) {
+  UNROLLED for (int from = 0; from < MIN(4 * vectors - 1, kDcCandidates); ++from, rates -= turn) {
     const v128_t so_far = wasm_v128_load32_splat(before->costs + from);
     for (int i = vectors - 1; i >= 0; --i) {
       // Costs are never negative, so they order as integers do.

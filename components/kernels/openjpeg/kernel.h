@@ -8,11 +8,6 @@
 
 #include "components/kernels/simd128.h"
 
-#define COLD __attribute__((cold, noinline))
-
-// Keeps the compiler from deriving a pointer from another. Its offsets then stay constants, which share a bounds check in wazero.
-#define ADVANCE(pointer, count) __asm__("" : "=r"(pointer) : "0"((pointer) + (count)))
-
 // An integer on the reversible path, and a float on the other.
 typedef int32_t __attribute__((may_alias)) sample;
 

@@ -77,10 +77,10 @@ ALWAYS_INLINE void lift_across(bool is_real, int step, const sample* low, const 
         wasm_v128_store(out_high + i, p.high);
       }
     }
-    ADVANCE(low, 8);
-    ADVANCE(high, 8);
-    ADVANCE(out, is_last ? 16 : 8);
-    if (!is_last) ADVANCE(out_high, 8);
+    low = WITHOUT_ORIGIN(low + 8);
+    high = WITHOUT_ORIGIN(high + 8);
+    out = WITHOUT_ORIGIN(out + (is_last ? 16 : 8));
+    if (!is_last) out_high = WITHOUT_ORIGIN(out_high + 8);
   }
 }
 
@@ -109,7 +109,7 @@ ALWAYS_INLINE void lift_down(bool is_real, int first_step, int steps, sample* co
         own[i] = above;
       }
     }
-    for (int i = 0; i < steps + 2; ++i) ADVANCE(row[i], 8);
+    for (int i = 0; i < steps + 2; ++i) row[i] = WITHOUT_ORIGIN(row[i] + 8);
   }
 }
 

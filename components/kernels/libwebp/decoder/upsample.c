@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "components/kernels/simd128.h"
+#include "components/kernels/wide.h"
 #include "src/dsp/dsp.h"
 #include "src/dsp/yuv.h"
 
@@ -44,8 +44,7 @@ ALWAYS_INLINE void convert(const uint8_t* y_in, v128_t u, v128_t v, uint8_t* out
   const v128_t most = wasm_i16x8_splat(255);
   const v128_t front = wasm_v128_or(wasm_i16x8_min(red_first ? red : blue, most), wasm_i16x8_shl(wasm_i16x8_min(green, most), 8));
   const v128_t back = wasm_v128_or(wasm_i16x8_min(red_first ? blue : red, most), wasm_u16x8_splat(0xff00));
-  wasm_v128_store(out + 16, wasm_i16x8_shuffle(front, back, 4, 12, 5, 13, 6, 14, 7, 15));
-  wasm_v128_store(out, wasm_i16x8_shuffle(front, back, 0, 8, 1, 9, 2, 10, 3, 11));
+  wide_store(out, pair_up(front, back));
 }
 
 static int upsample_one(chroma_rows rows, int near, int far) {

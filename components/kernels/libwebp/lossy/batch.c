@@ -69,10 +69,9 @@ NEVER_INLINE int batch_rate_beyond(const batch* blocks, int lane, const batch_co
     const int position = __builtin_ctz(large);
     // Before the first level there is a coefficient, which is read but not used.
     const int16_t* previous = (const int16_t*)((const char*)blocks + offsetof(batch, levels)) + kLanes * (position - 1) + lane;
-    HIDE_ORIGIN(previous);
+    previous = WITHOUT_ORIGIN(previous);
     const int level = abs(previous[kLanes]);
-    int context = context_after(*previous);
-    HIDE_ORIGIN(context);
+    const int context = WITHOUT_ORIGIN(context_after(*previous));
     __auto_type const tables = &coder->at[position].large[position == first ? first_context : context];
     beyond -= tables->least;
     beyond += VP8LevelCost(tables->costs, level);
@@ -157,16 +156,16 @@ NEVER_INLINE void batch_quantize(batch* restrict blocks, const batch_coder* rest
     count = splat(longest - first);
     do {
       --at, --slot;
-      HIDE_ORIGIN(at);
-      HIDE_ORIGIN(slot);
+      at = WITHOUT_ORIGIN(at);
+      slot = WITHOUT_ORIGIN(slot);
       CHECK_BOUNDS_ONCE(&at[1].rates);
       CHECK_BOUNDS_ONCE(slot + (blocks->levels - blocks->coefficients));
       const v128_t coefficient = fetch(slot), bias = fetch(&at->bias);
       const v128_t magnitude = wasm_i16x8_abs(coefficient), sign = wasm_i16x8_lt(coefficient, splat(0));
       const v128_t even = wasm_i32x4_sub(bias, wasm_i32x4_dot_i16x8(magnitude, fetch(&at->even_factor)));
       const v128_t odd = wasm_i32x4_sub(bias, wasm_i32x4_dot_i16x8(magnitude, fetch(&at->odd_factor)));
-      v128_t level = wasm_u16x8_shr(upper_halves(even, odd), QFIX - 16);
-      HIDE_ORIGIN(level);
+      // If the level were known to be positive, the comparisons below would become unsigned ones, which x86 lacks.
+      const v128_t level = WITHOUT_ORIGIN(wasm_u16x8_shr(upper_halves(even, odd), QFIX - 16));
       keep(slot + (blocks->levels - blocks->coefficients), sub(wasm_v128_xor(level, sign), sign));
 
       context = wasm_i16x8_min(level, splat(2));
@@ -250,7 +249,7 @@ NEVER_INLINE static void measure_large_errors(batch* blocks, const batch_source*
   for (int i = 0; i < 16; ++i) {
     const v128_t error = sub(blocks->pixels[i].all, source->pixels[i].all);
     const wide square = widen(wasm_i16x8_mul(error, error));
-    squares = (wide){wasm_i32x4_add(squares.low, square.low), wasm_i32x4_add(squares.high, square.high)};
+    squares = wide_add(squares, square);
     const wide magnitudes = pair_up(wasm_i16x8_abs(spectra[0][i].all), wasm_i16x8_abs(spectra[1][i].all));
     texture = add_products(texture, magnitudes, kTextureWeights[i], -kTextureWeights[i]);
   }

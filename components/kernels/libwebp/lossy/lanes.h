@@ -5,10 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "components/kernels/simd128.h"
-
-#define SMALL __attribute__((minsize))
-#define UNROLLED _Pragma("clang loop unroll(full)")
+#include "components/kernels/wide.h"
 
 // wasm-opt inlines a function that has one caller, whatever its attributes. V8 would then run it unoptimized on the first call.
 #define OUT_OF_LINE(function) (*(__typeof__(function)* volatile[]){function})
@@ -21,22 +18,10 @@ typedef union __attribute__((packed, aligned(4))) {
   int16_t lane[kLanes];
 } lanes;
 
-// wazero checks an address only if it is beyond all that it has checked from the same base.
-// So one read of an object's last byte spares the checks of every constant offset into it.
-#define CHECK_BOUNDS_ONCE(pointer) ((void)((const volatile uint8_t*)(pointer))[sizeof *(pointer) - 1])
-
 // V8 does every load first and each calculation only just before the store that needs it, and spills all that lies between.
 // So a long calculation goes in short steps from memory to memory, which these two keep in order.
 ALWAYS_INLINE v128_t fetch(const lanes* from) { return ((const volatile lanes*)from)->all; }
 ALWAYS_INLINE void keep(lanes* to, v128_t value) { ((volatile lanes*)to)->all = value; }
-
-// Hides where a value came from. A loop then steps a pointer and leaves its fields constant offsets,
-// and a signed comparison is not made an unsigned one, which x86 lacks.
-#ifdef __wasm__
-#define HIDE_ORIGIN(value) __asm__("" : "+r"(value))
-#else
-#define HIDE_ORIGIN(value) (void)(value)
-#endif
 
 ALWAYS_INLINE v128_t add(v128_t a, v128_t b) { return wasm_i16x8_add(a, b); }
 ALWAYS_INLINE v128_t sub(v128_t a, v128_t b) { return wasm_i16x8_sub(a, b); }
@@ -49,33 +34,12 @@ ALWAYS_INLINE v128_t high_bytes(v128_t a) { return wasm_u16x8_shr(a, 8); }
 // One value in the even lanes and another in the odd ones, as a dot product's factors.
 ALWAYS_INLINE v128_t factors(int even, int odd) { return wasm_u32x4_splat((uint32_t)odd << 16 | (uint16_t)even); }
 
-// Eight 32-bit numbers, or eight pairs of 16-bit ones.
-typedef struct {
-  v128_t low, high;
-} wide;
-
-ALWAYS_INLINE wide pair_up(v128_t a, v128_t b) {
-  return (wide){wasm_i16x8_shuffle(a, b, 0, 8, 1, 9, 2, 10, 3, 11), wasm_i16x8_shuffle(a, b, 4, 12, 5, 13, 6, 14, 7, 15)};
-}
-
-ALWAYS_INLINE wide widen(v128_t a) { return (wide){wasm_u32x4_extend_low_u16x8(a), wasm_u32x4_extend_high_u16x8(a)}; }
-ALWAYS_INLINE wide wide_splat(int value) { return (wide){wasm_i32x4_splat(value), wasm_i32x4_splat(value)}; }
-
-ALWAYS_INLINE wide wide_load(const uint32_t* from) { return (wide){wasm_v128_load(from), wasm_v128_load(from + 4)}; }
-
-ALWAYS_INLINE void wide_store(uint32_t* to, wide a) {
-  wasm_v128_store(to + 4, a.high);
-  wasm_v128_store(to, a.low);
-}
-
 // Adds `first` times the first of each pair and `second` times the other.
 ALWAYS_INLINE wide add_products(wide sum, wide pairs, int first, int second) {
   const v128_t both = factors(first, second);
   return (wide){wasm_i32x4_add(sum.low, wasm_i32x4_dot_i16x8(pairs.low, both)),
                 wasm_i32x4_add(sum.high, wasm_i32x4_dot_i16x8(pairs.high, both))};
 }
-
-ALWAYS_INLINE v128_t shift_down(wide a, int bits) { return wasm_i16x8_narrow_i32x4(wasm_i32x4_shr(a.low, bits), wasm_i32x4_shr(a.high, bits)); }
 
 ALWAYS_INLINE uint32_t sum_of_words(v128_t a) {
   const uint64_t halves = wasm_u64x2_extract_lane(a, 0) + wasm_u64x2_extract_lane(a, 1);
