@@ -5,6 +5,7 @@
 // Under the data is room for a damaged MCU to read on.
 enum { kFloor = kMostPerMcu + 64 };
 
+// Copies until the buffer is full or a marker comes, 16 bytes at once where none of them is 0xFF.
 static void copy_bytes(j_decompress_ptr jpeg, bit_stream* s) {
   const uint8_t *in = jpeg->src->next_input_byte, *const end = in + jpeg->src->bytes_in_buffer;
   uint8_t* out = s->bytes + s->lowest;

@@ -31,6 +31,7 @@ static inline uint32_t mask_of(entry e) { return e >> 16; }
 // Moves the entry's bits from the top to the bottom.
 static inline uint64_t rotate(uint64_t bits, entry e) { return bits << (uint64_t)e % 64 | bits >> -(uint64_t)e % 64; }
 
+// The value bits stand for themselves if the highest is set, and else for that less the mask.
 static inline int32_t value_of(uint64_t rotated, entry e) {
   const uint32_t mask = mask_of(e), raw = (uint32_t)rotated & mask;
   const int32_t if_negative = (int32_t)(raw - mask);
@@ -73,8 +74,8 @@ typedef struct {
 
 // Reads coefficients after `state.reached` and up to `last`, times `scale`, into block[order[position]].
 // As upstream does, it lets a damaged run pass `last`.
-ALWAYS_INLINE band_state read_band(const huffman_table* table, bit_stream* s, uint32_t* position, band_state state, uint32_t last, int32_t scale,
-                                   const uint8_t* order, int16_t* block) {
+ALWAYS_INLINE band_state read_band(const huffman_table* table, bit_stream* s, uint32_t* position, band_state state, uint32_t last,
+                                   int32_t scale, const uint8_t* order, int16_t* block) {
   for (;;) {
     uint64_t bits = peek(s, *position);
     entry e;

@@ -34,6 +34,7 @@ typedef struct {
   int32_t second_rounding[4], first_rounding[4];  // Last, as it is read first.
 } transformer;
 
+// An output and its mirror image, 7 less its number, which share their products.
 typedef struct {
   v128_t front, back;
 } mirrored;
@@ -41,7 +42,7 @@ typedef struct {
 // A dequantized block: for each pair of rows, its left and its right columns.
 typedef struct {
   v128_t left[4], right[4];
-  v128_t too_large;
+  v128_t too_large;  // Not zero if a product may not have fitted 16 bits.
 } operands;
 
 static inline JSAMPLE wrap_and_clamp(uint32_t sum, int shift) {
@@ -59,7 +60,7 @@ static unsigned long weigh_line(const int32_t* line, int pitch, int output, int 
   return sum;
 }
 
-COLD static void transform_wide(const transformer* t, const int16_t* block, bool paired, JSAMPARRAY rows, size_t column) {
+COLD static void transform_in_scalars(const transformer* t, const int16_t* block, bool paired, JSAMPARRAY rows, size_t column) {
   int32_t dequantized[64], halfway[64];
   bool has_ac[8] = {0};
   for (int i = 0; i <= kLast; ++i) {
@@ -128,6 +129,7 @@ ALWAYS_INLINE bool transform(transformer* t, v128_t rounding, const operands* in
   return !wasm_v128_any_true(wasm_v128_or(in->too_large, wasm_v128_or(too_high, too_low)));
 }
 
+// For a block that has only its DC.
 ALWAYS_INLINE void fill(const transformer* t, int32_t dc, JSAMPARRAY rows, size_t column) {
   const uint64_t eight = wrap_and_clamp((uint32_t)dc * t->natural_quantizers[0] + 4, 3) * UINT64_C(0x0101010101010101);
   UNROLLED for (int y = 7; y >= 0; --y) memcpy(rows[y] + column, &eight, sizeof eight);
@@ -141,9 +143,11 @@ ALWAYS_INLINE void transform_paired(transformer* t, paired_block* block, bool lo
     if (!low_only) in.right[i] = dequantize(block->values + 16 * i + 8, t->quantizers.values + 16 * i + 8, &in);
     in.left[i] = dequantize(block->values + 16 * i, t->quantizers.values + 16 * i, &in);
   }
-  if (__builtin_expect(!transform(t, rounding, &in, low_only, rows, column), 0)) transform_wide(t, block->values, true, rows, column);
+  const bool is_right = transform(t, rounding, &in, low_only, rows, column);
+  if (__builtin_expect(!is_right, 0)) transform_in_scalars(t, block->values, true, rows, column);
   // A zero that the compiler cannot see, or it would make these a memory.fill, which is a call.
   const v128_t zero = wasm_v128_load(t->zeros);
+  // Of a low quarter, only the left halves of two pairs of rows need it.
   for (int i = 2 * pairs - 1 - low_only; i >= 0; i -= 1 + low_only) wasm_v128_store(block->values + 8 * i, zero);
 }
 
@@ -183,7 +187,8 @@ static void transform_natural(j_decompress_ptr jpeg, jpeg_component_info* compon
   transformer* const t = component->dct_table;
   v128_t r[8];
   for (int y = 7; y >= 0; --y) r[y] = wasm_v128_load(block + 8 * y);
-  const v128_t lower = wasm_v128_or(wasm_v128_or(r[4], r[5]), wasm_v128_or(r[6], r[7])), upper = wasm_v128_or(r[1], wasm_v128_or(r[2], r[3]));
+  const v128_t lower = wasm_v128_or(wasm_v128_or(r[4], r[5]), wasm_v128_or(r[6], r[7]));
+  const v128_t upper = wasm_v128_or(r[1], wasm_v128_or(r[2], r[3]));
   bool is_right = true;
   if (wasm_v128_any_true(lower) || wasm_i64x2_extract_lane(wasm_v128_or(r[0], upper), 1)) {
     is_right = pair_and_transform(t, block, false, rows, column);
@@ -192,7 +197,7 @@ static void transform_natural(j_decompress_ptr jpeg, jpeg_component_info* compon
   } else {
     fill(t, block[0], rows, column);
   }
-  if (!is_right) transform_wide(t, block, false, rows, column);
+  if (!is_right) transform_in_scalars(t, block, false, rows, column);
 }
 
 // A component that no scan had keeps quantizers of zero.

@@ -113,6 +113,8 @@ ALWAYS_INLINE uint8_t* list_ones(const decoder* d, uint64_t mask, uint8_t* list)
   return list;
 }
 
+// `passed` counts the band's zeros up to the last new coefficient. Every other position before that one is an old
+// coefficient, and so has a correction bit.
 static uint32_t read_refining_ac(j_decompress_ptr jpeg, decoder* d, const span* s) {
   const uint32_t first = jpeg->Ss, last = jpeg->Se;
   const uint64_t band = (UINT64_MAX << first) & (UINT64_MAX >> (kLast - last));

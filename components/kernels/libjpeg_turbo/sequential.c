@@ -84,6 +84,7 @@ static void transform_batch(j_decompress_ptr jpeg, decoder* d, uint32_t mcu_row,
   }
 }
 
+// Rewinds the scan, lets upstream read past the rows that are done, and leaves it the rest.
 static int hand_over(j_decompress_ptr jpeg, decoder* d, uint32_t mcu_rows_done, JSAMPIMAGE planes) {
   *jpeg->src = d->at_start;
   jpeg->unread_marker = jpeg->marker->next_restart_num = 0;

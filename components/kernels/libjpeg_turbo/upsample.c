@@ -12,7 +12,7 @@ typedef struct {
 } halves;
 
 // Reads kStep samples and one on each side, from the one before.
-ALWAYS_INLINE halves widen(const JSAMPLE* before) {
+ALWAYS_INLINE halves blend_across(const JSAMPLE* before) {
   before = WITHOUT_ORIGIN(before);
   const v128_t next = wasm_u16x8_load8x8(before + 2), own = wasm_i16x8_mul(wasm_u16x8_load8x8(before + 1), wasm_i16x8_splat(3));
   return (halves){wasm_i16x8_add(own, wasm_u16x8_load8x8(before)), wasm_i16x8_add(own, next)};
@@ -37,11 +37,11 @@ ALWAYS_INLINE void upsample_steps(const JSAMPLE* const before[3], JSAMPLE* const
 #pragma GCC unroll 1
   for (size_t x = 0; x < width; x += kStep) {
     if (tall) {
-      const halves near = scale(widen(own + x), 3, 8, 7);
-      store_sixteenths(upper + 2 * x, add(near, widen(above + x)));
-      store_sixteenths(lower + 2 * x, add(near, widen(below + x)));
+      const halves near = scale(blend_across(own + x), 3, 8, 7);
+      store_sixteenths(upper + 2 * x, add(near, blend_across(above + x)));
+      store_sixteenths(lower + 2 * x, add(near, blend_across(below + x)));
     } else {
-      store_sixteenths(upper + 2 * x, scale(widen(own + x), 4, 4, 8));
+      store_sixteenths(upper + 2 * x, scale(blend_across(own + x), 4, 4, 8));
     }
   }
 }
@@ -72,5 +72,7 @@ void jsimd_h2v1_fancy_upsample(j_decompress_ptr jpeg, jpeg_component_info* compo
 }
 
 void jsimd_h2v2_fancy_upsample(j_decompress_ptr jpeg, jpeg_component_info* component, JSAMPARRAY in, JSAMPARRAY* out) {
-  for (int row = 0; 2 * row < jpeg->max_v_samp_factor; ++row) upsample_row(in + row, *out + 2 * row, (int)component->downsampled_width, true);
+  for (int row = 0; 2 * row < jpeg->max_v_samp_factor; ++row) {
+    upsample_row(in + row, *out + 2 * row, (int)component->downsampled_width, true);
+  }
 }

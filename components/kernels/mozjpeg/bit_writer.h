@@ -9,6 +9,7 @@ typedef struct {
   uint32_t count;  // Of bits since the last drain. Whole words are in the encoder's `staged`, from index 1 on.
 } bit_writer;
 
+// Writes the first `count` staged bytes, with a zero after each 0xFF.
 void drain_bytes(encoder* e, uint32_t count);
 
 // Pads to a byte with ones, and writes all that is left.

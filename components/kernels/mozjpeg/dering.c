@@ -27,6 +27,7 @@ NEVER_INLINE void dering(block_group* group, uint32_t lane, int32_t dc_step) {
   const int32_t ceiling = kWhite + MIN(MIN(kMostOvershoot, 2 * dc_step), headroom / __builtin_popcountll(white));
 
   while (white) {
+    // Adding its lowest bit clears the first stretch, and sets the bit after it.
     const uint64_t carried = white + (white & -white);
     const int start = __builtin_ctzll(white), end = carried ? __builtin_ctzll(carried) : kLast + 1, length = end - start;
     white &= carried;

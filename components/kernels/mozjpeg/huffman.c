@@ -27,7 +27,8 @@ NEVER_INLINE void drain_bytes(encoder* e, uint32_t count) {
   const uint8_t* const words = (const uint8_t*)(e->staged + 1);
   uint8_t* out = e->stuffed;
   for (uint32_t at = 0; at < count; at += 16) {
-    const v128_t bytes = wasm_i8x16_swizzle(wasm_v128_load(words + at), wasm_i8x16_make(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
+    const v128_t big_endian = wasm_i8x16_make(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
+    const v128_t bytes = wasm_i8x16_swizzle(wasm_v128_load(words + at), big_endian);
     if (count - at >= 16 && !wasm_i8x16_bitmask(wasm_i8x16_eq(bytes, wasm_u8x16_splat(0xff)))) {
       wasm_v128_store(out, bytes);
       out += 16;

@@ -6,6 +6,7 @@
 
 #include "components/kernels/mozjpeg/encoder.h"
 
+// The search measures at most 20 scans of luma and 34 of chroma, and there are three of DC.
 enum { kMostTrials = 64, kUsualSplit = 8, kNoSplit = kLast };
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
 // What to do with a scan. It returns the size, if it measures.
 typedef size_t action(search*, scan);
 
+// A destination that only counts its bytes.
 typedef struct {
   struct jpeg_destination_mgr destination;
   size_t discarded;

@@ -30,7 +30,8 @@ ALWAYS_INLINE void code_strip(encoder* e, uint32_t strip, sequential_scan* s, bo
       cursors[i][row] = c->blocks + c->records[strip].tokens[row];
       for (uint32_t x = 0; x < pitch; ++x) {
         const uint32_t mcus = row < rows_in_strip(c, strip) ? divide_up(c->across - x, pitch) : 0;
-        *end++ = (struct slot){&cursors[i][row], (const int16_t*)c->blocks + row * c->across + x, &s->previous_dc[i], c->table, mcus, pitch};
+        const int16_t* const dc = (const int16_t*)c->blocks + row * c->across + x;
+        *end++ = (struct slot){&cursors[i][row], dc, &s->previous_dc[i], c->table, mcus, pitch};
       }
     }
   }

@@ -11,6 +11,7 @@
 
 enum { kVectors = kDcLanes / 4 };
 
+// Gives each candidate of a block the least cost of a path that ends in it.
 ALWAYS_INLINE void advance(const component* c, const dc_node* before, dc_node* at, int32_t candidates, int vectors) {
   const quantizer* const q = c->quantizers;
   const int32_t exact = abs(at->coefficient), first = (int32_t)nearest_step(q, exact) - candidates / 2, sign = at->coefficient < 0 ? -1 : 1;

@@ -11,7 +11,7 @@
 typedef void jpeg_row_reader(const void* source, uint32_t y, uint32_t* pixels);
 
 // Does the work of jpeg_write_scanlines and jpeg_finish_compress. The destination must be a single buffer, all of whose
-// free part may be overwritten. VENDOR.md lists the settings that may differ from jpeg_set_defaults.
+// free part may be overwritten. ../README.md lists the settings that may differ from jpeg_set_defaults.
 void jpeg_write_image(j_compress_ptr jpeg, jpeg_row_reader* read_row, const void* source);
 
 #endif

@@ -48,7 +48,9 @@ static struct {
 // Packs the three columns of a neighbourhood into 9 bits: left, right, middle.
 ALWAYS_INLINE uint32_t fold(uint32_t neighbourhood) { return (neighbourhood | neighbourhood >> 9) & 511; }
 
-ALWAYS_INLINE uint32_t sign_index(uint64_t significant, uint64_t negative) { return fold((significant & kBeside) | (negative & kBeside) << 1); }
+ALWAYS_INLINE uint32_t sign_index(uint64_t significant, uint64_t negative) {
+  return fold((significant & kBeside) | (negative & kBeside) << 1);
+}
 
 // Table D.1.
 static uint8_t zero_context_of(uint32_t orientation, int across, int down, int diagonal) {
@@ -103,7 +105,9 @@ ALWAYS_INLINE void become_significant(mq_registers* r, bool is_raw, int corner, 
   *negative |= sign << kFirst << corner;
 }
 
-ALWAYS_INLINE void merge(cell* c, v128_t significant_and_negative) { wasm_v128_store(c, wasm_v128_or(wasm_v128_load(c), significant_and_negative)); }
+ALWAYS_INLINE void merge(cell* c, v128_t significant_and_negative) {
+  wasm_v128_store(c, wasm_v128_or(wasm_v128_load(c), significant_and_negative));
+}
 
 // Records the samples that became significant, in their cell and in those above and below.
 ALWAYS_INLINE void publish(cell* c, uint64_t fresh, uint64_t negative) {
@@ -134,6 +138,7 @@ ALWAYS_INLINE void propagate(bool is_raw) {
     } while (to_do);
     const uint64_t fresh = significant & open << kFirst;
     publish(c, fresh, negative);
+    // Those that joined `to_do` on the way are the later neighbours of the fresh ones.
     c->visited |= fresh << 1 | fresh << (kColumn - 1) | fresh << kColumn | fresh << (kColumn + 1);
   }
   state.registers = r;
@@ -165,6 +170,7 @@ NEVER_INLINE static void raw_refinement_pass(void) { refine(true); }
 // The first row of each whole column that has nothing significant in or around it.
 ALWAYS_INLINE uint64_t quiet_columns(uint64_t significant, uint64_t inside) {
   const uint64_t near = significant | significant << kColumn | significant >> kColumn, low_five = 037 * kEachColumn;
+  // Adding 31 to the low five bits of a column carries into its sixth if any of them is set.
   const uint64_t any_in_bit_5 = ((near & low_five) + low_five) | near;
   return ~any_in_bit_5 >> 4 & inside >> 3 & ROW(0);
 }
@@ -256,7 +262,8 @@ ALWAYS_INLINE v128_t row_of(v128_t columns, int row) {
 }
 
 // For up to 15 planes. `scale` is a float, or else an integer.
-ALWAYS_INLINE void expand_cell(const cell* c, const uint64_t* mask, bit_planes planes, bool is_real, v128_t scale, int32_t* out, size_t stride) {
+ALWAYS_INLINE void expand_cell(const cell* c, const uint64_t* mask, bit_planes planes, bool is_real, v128_t scale,
+                               int32_t* out, size_t stride) {
   v128_t rows[kCellHeight] = {0};
   if (!(c->significant & c->inside)) {
     for (int row = 0; row < kCellHeight; ++row, out += stride) {

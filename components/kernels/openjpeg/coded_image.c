@@ -67,18 +67,22 @@ static void* keep(size_t size) {
 
 static void* new_part_list(void) { return opj_calloc(1, sizeof(part_list)); }
 
+// In OpenJPEG's strict mode, which is its default, the caller has checked that the file holds `size` more bytes.
 static OPJ_SIZE_T note_part(opj_stream_private_t* stream, OPJ_SIZE_T size, opj_event_mgr_t* events) {
   part_list* const list = (part_list*)reading.j2k->m_cp.tcps[reading.j2k->m_current_tile_number].m_data;
   tile_part* const part = keep(sizeof *part);
   *part = (tile_part){NULL, reading.file + opj_stream_tell(stream), (uint32_t)size};
-  list->last = *(list->last ? &list->last->next : &list->first) = part;
+  *(list->last ? &list->last->next : &list->first) = part;
+  list->last = part;
   return (OPJ_SIZE_T)opj_stream_skip(stream, (OPJ_OFF_T)size, events);
 }
 
 static const coded_block* note_block(const opj_tcd_cblk_dec_t* from, const uint8_t* data) {
   coded_block* const block = keep(sizeof *block + from->real_num_segs * sizeof(block_segment) + from->numchunks * sizeof(block_chunk));
   *block = (coded_block){(int32_t)from->numbps, from->real_num_segs, from->numchunks};
-  for (uint32_t i = 0; i < block->segment_count; ++i) block->segments[i] = (block_segment){from->segs[i].len, from->segs[i].real_num_passes};
+  for (uint32_t i = 0; i < block->segment_count; ++i) {
+    block->segments[i] = (block_segment){from->segs[i].len, from->segs[i].real_num_passes};
+  }
   block_chunk* const chunks = (block_chunk*)(block->segments + block->segment_count);
   for (uint32_t i = 0; i < block->chunk_count; ++i) chunks[i] = (block_chunk){(uint32_t)(from->chunks[i].data - data), from->chunks[i].len};
   return block;
@@ -88,7 +92,8 @@ static bool is_decodable(const opj_tccp_t* style, const opj_tcd_cblk_dec_t* bloc
   return style->cblksty & kHighThroughput ? !style->roishift : (int32_t)((uint32_t)style->roishift + block->numbps) <= kMostBitPlanes;
 }
 
-static bool note_band(opj_tcd_t* tcd, uint32_t component, uint32_t level, const opj_tcd_band_t* from, const uint8_t* data, coded_band* band) {
+static bool note_band(opj_tcd_t* tcd, uint32_t component, uint32_t level, const opj_tcd_band_t* from, const uint8_t* data,
+                      coded_band* band) {
   const opj_tccp_t* const style = tcd->tcp->tccps + component;
   const opj_tcd_resolution_t* const resolution = tcd->tcd_image->tiles->comps[component].resolutions + level;
   const area a = {from->x0, from->y0, from->x1, from->y1};
@@ -119,7 +124,9 @@ static bool is_one_tile(const opj_cp_t* grid, const opj_image_t* image) {
   return grid->tw * grid->th == 1 && !(grid->tx0 | grid->ty0 | image->x0 | image->y0) && image->x1 == grid->tdx && image->y1 == grid->tdy;
 }
 
-static const opj_tcd_resolution_t* wanted_resolution(const opj_tcd_tilecomp_t* c) { return c->resolutions + c->minimum_num_resolutions - 1; }
+static const opj_tcd_resolution_t* wanted_resolution(const opj_tcd_tilecomp_t* c) {
+  return c->resolutions + c->minimum_num_resolutions - 1;
+}
 
 static uint64_t sample_count(const opj_tcd_tilecomp_t* c) {
   const opj_tcd_resolution_t* const r = wanted_resolution(c);
@@ -163,8 +170,10 @@ static bool suits_colour_transform(const opj_tcd_t* tcd) {
   return true;
 }
 
-OPJ_BOOL note_tile(opj_tcd_t* tcd, OPJ_UINT32 x0, OPJ_UINT32 y0, OPJ_UINT32 x1, OPJ_UINT32 y1, OPJ_UINT32 chosen_count, const OPJ_UINT32* chosen,
-                   OPJ_BYTE* list, OPJ_UINT32 size, OPJ_UINT32 number, opj_codestream_index_t* index, opj_event_mgr_t* events) {
+// Has the signature of opj_tcd_decode_tile, whose place it takes.
+OPJ_BOOL note_tile(opj_tcd_t* tcd, OPJ_UINT32 x0, OPJ_UINT32 y0, OPJ_UINT32 x1, OPJ_UINT32 y1, OPJ_UINT32 chosen_count,
+                   const OPJ_UINT32* chosen, OPJ_BYTE* list, OPJ_UINT32 size, OPJ_UINT32 number, opj_codestream_index_t* index,
+                   opj_event_mgr_t* events) {
   (void)chosen_count;
   (void)chosen;
   tcd->tcp = tcd->cp->tcps + (tcd->tcd_tileno = number);

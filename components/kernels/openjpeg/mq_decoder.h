@@ -113,6 +113,8 @@ ALWAYS_INLINE uint32_t mq_raw_bit(mq_registers* r) {
   return bit;
 }
 
+// The lower part of the interval is Qe wide. Whichever part is narrower stands for the less likely decision, so each of
+// the two comparisons flips the outcome.
 ALWAYS_INLINE uint32_t mq_decide(mq_registers* r, uint32_t* context) {
   const uint32_t state = *context;
   const uint64_t qe = (uint64_t)state << 48, rest = r->a - qe;

@@ -28,6 +28,7 @@ void scratch_heap_use(uint8_t* memory, size_t size) {
   heap.end = heap.top + (size - skipped) / sizeof(header);
 }
 
+// A size is rounded up to its kSizeBits highest bits, and each such size has a list.
 static int dropped_bits(uint32_t size) { return 32 - kSizeBits - __builtin_clz(size | ((1 << kSizeBits) - 1)); }
 
 static header** free_list(uint32_t size) { return heap.free_lists + (dropped_bits(size) << kSizeBits) + (size >> dropped_bits(size)); }
@@ -41,7 +42,8 @@ static void* resize_in_guard(header* block, size_t bytes) {
 void* opj_malloc(size_t bytes) {
   if (!bytes) return NULL;
   if (bytes > kLargest) return resize_in_guard(NULL, bytes);
-  const uint32_t needed = (uint32_t)((bytes - 1) / sizeof(header) + 2), size = -(-needed & ~0u << dropped_bits(needed));
+  const uint32_t needed = (uint32_t)((bytes - 1) / sizeof(header) + 2);
+  const uint32_t size = -(-needed & ~0u << dropped_bits(needed));  // Rounded up.
   header **const list = free_list(size), *block = *list;
   if (block) {
     *list = block->next;

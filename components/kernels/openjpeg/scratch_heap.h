@@ -1,3 +1,4 @@
+// Says where opj_malloc, which scratch_heap.c defines, finds its memory.
 #ifndef COMPONENTS_KERNELS_OPENJPEG_SCRATCH_HEAP_H_
 #define COMPONENTS_KERNELS_OPENJPEG_SCRATCH_HEAP_H_
 

@@ -41,6 +41,7 @@ static uint32_t height_of(area a) { return (uint32_t)(a.y1 - a.y0); }
 
 static reader* reader_of(uint32_t component) { return rows.readers + (component < rows.readers->count ? 0 : component); }
 
+// The tiles of one row are open together, so the dearest such row decides.
 COLD static uint32_t count_panels(void) {
   uint64_t* const sizes = wasm_guard_calloc(rows.image->tile_rows, sizeof *sizes);
   uint64_t most = 0;

@@ -80,7 +80,9 @@ static void decode_high_throughput(const code_block* block, uint32_t size, int m
       .numchunks = 1,
   };
   opj_t1_t* const t1 = &shared.high_throughput;
-  if (!opj_t1_ht_decode_cblk(t1, &upstream, block->coding.orientation, 0, block->coding.style, NULL, NULL, false)) wasm_throw(shared.malformed);
+  if (!opj_t1_ht_decode_cblk(t1, &upstream, block->coding.orientation, 0, block->coding.style, NULL, NULL, false)) {
+    wasm_throw(shared.malformed);
+  }
   for (uint32_t y = 0; y < block->height; ++y) block_dequantize(block->coding, t1->data + y * block->width, block->width, out + y * stride);
 }
 

@@ -8,6 +8,7 @@
 
 #include "wasm_rules/libs/guard/guard.h"
 
+// A sample depends on others up to kReach away, one for each lifting step.
 enum { kRing = 6, kReach = 4 };
 
 // Table F.4. OpenJPEG's step sizes go with its value for the high band.
@@ -62,7 +63,7 @@ ALWAYS_INLINE four_pairs lift_pairs(bool is_real, int step, const sample* low, c
 // Takes 8 pairs at a time, the later ones first: wazero then checks the bounds of each row once. The first two steps on
 // floats leave the pairs apart, in `out` and `out_high`. The last steps interleave them, and apply the vertical gain.
 ALWAYS_INLINE void lift_across(bool is_real, int step, const sample* low, const sample* high, size_t pairs, float gain, sample* out,
-                         sample* out_high) {
+                               sample* out_high) {
   const bool is_last = !is_real || step;
   const v128_t gains = wasm_f32x4_splat(gain);
   for (const sample* const end = low + pairs; low < end;) {
@@ -115,7 +116,9 @@ ALWAYS_INLINE void lift_down(bool is_real, int first_step, int steps, sample* co
 
 NEVER_INLINE static void lift_integers_down(sample* const* rows, size_t count) { lift_down(false, 0, 2, rows, count); }
 NEVER_INLINE static void lift_reals_down(sample* const* rows, size_t count) { lift_down(true, 0, 4, rows, count); }
-NEVER_INLINE static void lift_one_row(bool is_real, int step, sample* const* rows, size_t count) { lift_down(is_real, step, 1, rows, count); }
+NEVER_INLINE static void lift_one_row(bool is_real, int step, sample* const* rows, size_t count) {
+  lift_down(is_real, step, 1, rows, count);
+}
 
 // Where a place outside a signal of two or more samples takes its value from.
 static int64_t mirror(int64_t at, int64_t start, int64_t end) {
@@ -129,8 +132,10 @@ static sample* level_row(wavelet* w, level* l, int32_t y);
 
 // Puts a row in the ring, lifted across.
 static void take_row(wavelet* w, level* l, int32_t y) {
-  sample* const halves[] = {y & 1 ? subband_row(l->bands + 1, y / 2) : level_row(w, l - 1, y / 2), subband_row(l->bands + 2 * (y & 1), y / 2)};
-  sample *const low = halves[0] + kReach / 2, *const high = halves[1] + kReach / 2, *const out = ring_row(l, y);
+  // An even row is made of the level below and HL, and an odd one of LH and HH.
+  sample* const low_row = y & 1 ? subband_row(l->bands + 1, y / 2) : level_row(w, l - 1, y / 2);
+  sample* const high_row = subband_row(l->bands + 2 * (y & 1), y / 2);
+  sample *const low = low_row + kReach / 2, *const high = high_row + kReach / 2, *const out = ring_row(l, y);
   const bool is_only_row = l->extent.y1 - l->extent.y0 == 1;
   const float gain = is_only_row ? 1 : y & 1 ? kHighGain : kLowGain;
   for (uint32_t i = 0; i < l->mirror_count; ++i) {

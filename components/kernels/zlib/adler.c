@@ -11,6 +11,9 @@ static uint32_t sum_lanes(v128_t x) {
   return wasm_u32x4_extract_lane(x, 0) + wasm_u32x4_extract_lane(x, 1) + wasm_u32x4_extract_lane(x, 2) + wasm_u32x4_extract_lane(x, 3);
 }
 
+// Folds the totals of all 16 places into four lanes.
+static v128_t sum_places(v128_t front, v128_t back) { return wasm_u32x4_extadd_pairwise_u16x8(wasm_i16x8_add(front, back)); }
+
 uLong __real_adler32(uLong adler, const Bytef* data, uInt size);
 
 uLong __wrap_adler32(uLong adler, const Bytef* data, uInt size) {
@@ -18,14 +21,15 @@ uLong __wrap_adler32(uLong adler, const Bytef* data, uInt size) {
     const uint32_t groups = size / kGroup < kMostGroups ? size / kGroup : kMostGroups;
     v128_t front = wasm_i32x4_splat(0), back = front, earlier = front;
     for (uint32_t i = 0; i < groups; ++i, data += kGroup) {
-      earlier = wasm_i32x4_add(earlier, wasm_u32x4_extadd_pairwise_u16x8(wasm_i16x8_add(front, back)));
+      earlier = wasm_i32x4_add(earlier, sum_places(front, back));
       back = wasm_i16x8_add(back, wasm_u16x8_load8x8(data + 8));
       front = wasm_i16x8_add(front, wasm_u16x8_load8x8(data));
     }
     const v128_t by_place = wasm_i32x4_add(wasm_i32x4_dot_i16x8(front, wasm_i16x8_make(16, 15, 14, 13, 12, 11, 10, 9)),
                                            wasm_i32x4_dot_i16x8(back, wasm_i16x8_make(8, 7, 6, 5, 4, 3, 2, 1)));
-    const uint32_t first = adler & 0xffff, second = (uint32_t)(adler >> 16) + kGroup * (groups * first + sum_lanes(earlier)) + sum_lanes(by_place);
-    adler = second % kModulus << 16 | (first + sum_lanes(wasm_u32x4_extadd_pairwise_u16x8(wasm_i16x8_add(front, back)))) % kModulus;
+    const uint32_t first = adler & 0xffff;
+    const uint32_t second = (uint32_t)(adler >> 16) + kGroup * (groups * first + sum_lanes(earlier)) + sum_lanes(by_place);
+    adler = second % kModulus << 16 | (first + sum_lanes(sum_places(front, back))) % kModulus;
     size -= kGroup * groups;
   }
   return __real_adler32(adler, data, size);

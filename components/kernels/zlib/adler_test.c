@@ -1,10 +1,13 @@
+// Compares our adler32 with adler32_z, which is not wrapped, also from the largest sums.
+
 #include "components/kernels/seeded.h"
 #include "zlib.h"
 
 uint32_t check_adler(uint32_t rounds) {
   static uint8_t data[9000];
   for (uint32_t round = 1; round <= rounds; ++round) {
-    const uint32_t size = random_below(round % 3 ? sizeof data : 40), start = round % 5 ? random_below(65521) << 16 | random_below(65521) : 0xfff0fff0;
+    const uint32_t size = random_below(round % 3 ? sizeof data : 40);
+    const uint32_t start = round % 5 ? random_below(65521) << 16 | random_below(65521) : 0xfff0fff0;
     random_bytes(data, size, round);
     if (adler32(start, data, size) != adler32_z(start, data, size)) return round;
   }

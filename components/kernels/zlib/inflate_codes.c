@@ -13,11 +13,13 @@
 
 #include "inflate.h"
 
+// One turn of the loop refills twice, and writes at most two literals and the longest copy, in whole pieces.
 enum { kPiece = 16, kInputMargin = 16, kOutputMargin = 2 + 258 + kPiece };
 
 // The parts of a table entry's `op`.
 enum { kBitCount = 15, kNumber = 16, kEndOfBlock = 32, kNoLink = 64 };
 
+// An entry is val << 16 | bits << 8 | op.
 static inline uint32_t entry_of(const code* table, uint32_t index) {
   _Static_assert(sizeof *table == 4, "one load gives op, bits and val");
   uint32_t entry;
@@ -53,7 +55,8 @@ static inline void copy_pieces(uint8_t* out, const uint8_t* from, uint32_t lengt
 }
 
 // For a copy that overlaps itself, or the end of the window.
-NEVER_INLINE static void copy_slowly(const struct inflate_state* state, uint8_t* out, uint32_t written, uint32_t distance, uint32_t length) {
+NEVER_INLINE static void copy_slowly(const struct inflate_state* state, uint8_t* out, uint32_t written, uint32_t distance,
+                                     uint32_t length) {
   for (; length && distance > written; --length) *out++ = state->window[(state->wnext + written++ - distance) & (state->wsize - 1)];
   // What repeats at one distance repeats at twice that.
   for (; length && distance < kPiece; distance *= 2) {
@@ -73,7 +76,8 @@ void __wrap_inflate_fast(z_streamp stream, unsigned start) {
   struct inflate_state* const state = (struct inflate_state*)stream->state;
   bit_source source = {state->hold, state->bits, stream->next_in};
   uint8_t* out = stream->next_out;
-  const uint8_t *const last_input = source.next + stream->avail_in - kInputMargin, *const last_out = out + stream->avail_out - kOutputMargin;
+  const uint8_t* const last_input = source.next + stream->avail_in - kInputMargin;
+  const uint8_t* const last_out = out + stream->avail_out - kOutputMargin;
   const uint8_t* const first_out = out + stream->avail_out - start;
   const code* const lengths = state->lencode;
   const uint32_t length_mask = (1u << state->lenbits) - 1;
@@ -109,7 +113,9 @@ void __wrap_inflate_fast(z_streamp stream, unsigned start) {
       state->mode = BAD;
       break;
     }
-    if (distance <= written ? distance >= kPiece || distance >= length : distance >= written + length && in_ring + length + kPiece <= state->wsize) {
+    // Pieces will do if none needs its own bytes, and if a copy from the window lies wholly before the ring's end.
+    if (distance <= written ? distance >= kPiece || distance >= length
+                            : distance >= written + length && in_ring + length + kPiece <= state->wsize) {
       copy_pieces(out, distance <= written ? out - distance : state->window + in_ring, length);
     } else {
       copy_slowly(state, out, written, distance, length);
@@ -118,6 +124,7 @@ void __wrap_inflate_fast(z_streamp stream, unsigned start) {
   }
 
   if (state->mode == BAD) stream->msg = (char*)"invalid code or distance";
+  // Whole bytes that were read ahead go back to the stream.
   state->bits = source.count % 8;
   state->hold = peek_bits(&source, state->bits);
   stream->avail_in -= (uInt)(source.next - source.count / 8 - stream->next_in);

@@ -1,5 +1,6 @@
 // Inflates seeded streams in pieces that are too small for any fast loop, and in large ones.
 
+#include <stdbool.h>
 #include <string.h>
 
 #include "components/kernels/seeded.h"
@@ -17,7 +18,17 @@ static void put_number(uint32_t value, uint32_t bits) {
 static void put_code(uint32_t code, uint32_t bits) { put_number(__builtin_bitreverse32(code) >> (32 - bits), bits); }
 
 // The fixed codes of RFC 1951, section 3.2.6.
-static void put_symbol(uint32_t s) { s < 144 ? put_code(48 + s, 8) : s < 256 ? put_code(256 + s, 9) : s < 280 ? put_code(s - 256, 7) : put_code(s - 88, 8); }
+static void put_symbol(uint32_t symbol) {
+  if (symbol < 144) {
+    put_code(48 + symbol, 8);
+  } else if (symbol < 256) {
+    put_code(256 + symbol, 9);
+  } else if (symbol < 280) {
+    put_code(symbol - 256, 7);
+  } else {
+    put_code(symbol - 88, 8);
+  }
+}
 
 // Returns the symbol of a length or distance, less its least, of which `exact` bits are in the symbol.
 static uint32_t split(uint32_t value, uint32_t exact, uint32_t* extra_bits) {
@@ -34,7 +45,7 @@ static void put_copy(uint32_t length, uint32_t distance) {
 }
 
 // A bad stream has one copy from just before its start.
-static void write_stream(uint32_t window, uint32_t is_bad) {
+static void write_stream(uint32_t window, bool is_bad) {
   memset(stream, 0, sizeof stream);
   bit_count = 0;
   put_number(3, 3);
@@ -71,9 +82,12 @@ static long inflate_in_pieces(uint8_t* out, int window_bits, uint32_t largest) {
 uint32_t check_inflate(uint32_t rounds) {
   for (uint32_t round = 1; round <= rounds; ++round) {
     const int window_bits = 9 + (int)(round % 7);
-    write_stream(1u << window_bits, round % 3 == 0);
-    const long want = inflate_in_pieces(outputs[0], window_bits, 257), got = inflate_in_pieces(outputs[1], window_bits, 512u << round % 8);
-    if (got != want || (want < 0) != (round % 3 == 0) || memcmp(outputs[0], outputs[1], (size_t)(want < 0 ? -1 - want : want)) != 0) return round;
+    const bool is_bad = round % 3 == 0;
+    write_stream(1u << window_bits, is_bad);
+    const long want = inflate_in_pieces(outputs[0], window_bits, 257);
+    const long got = inflate_in_pieces(outputs[1], window_bits, 512u << round % 8);
+    const size_t size = (size_t)(want < 0 ? -1 - want : want);
+    if (got != want || (want < 0) != is_bad || memcmp(outputs[0], outputs[1], size) != 0) return round;
   }
   return 0;
 }

@@ -1,3 +1,5 @@
+// Compares our upsampler and our handling of alpha with the functions that upstream's own set-up chooses.
+
 #include <string.h>
 
 #include "components/kernels/seeded.h"
@@ -20,7 +22,9 @@ uint32_t check_upsampling(uint32_t rounds) {
     random_bytes((uint8_t*)in, sizeof in, round);
     const int width = 1 + (int)random_below(kWidest), mode = random_below(2) ? MODE_RGBA : MODE_BGRA;
     const uint8_t* const lower = random_below(4) ? in[1] : NULL;
-    for (int side = 0; side < 2; ++side) sides[side][mode](in[0], lower, in[2], in[3], in[4], in[5], out[side][0], lower ? out[side][1] : NULL, width);
+    for (int side = 0; side < 2; ++side) {
+      sides[side][mode](in[0], lower, in[2], in[3], in[4], in[5], out[side][0], lower ? out[side][1] : NULL, width);
+    }
     if (memcmp(out[0], out[1], sizeof out[0]) != 0 || sides[0][mode] == sides[1][mode]) return round;
   }
   return 0;

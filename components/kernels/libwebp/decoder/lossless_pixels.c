@@ -58,13 +58,15 @@ NEVER_INLINE static uint32_t* copy(VP8LDecoder* dec, bit_source* source, const H
   }
   const VP8LColorCache cache = dec->hdr.color_cache;
   // A copy that overlaps itself repeats, and its last round leaves in the cache what all would.
-  for (int i = length > distance ? length - distance : 0; i < length && dec->hdr.color_cache_size; ++i) VP8LColorCacheInsert(&cache, out[i]);
+  for (int i = length > distance ? length - distance : 0; i < length && dec->hdr.color_cache_size; ++i) {
+    VP8LColorCacheInsert(&cache, out[i]);
+  }
   return out + length;
 }
 
 // Decodes with one set of codes, up to `end` or just before a copy. Then `symbol` is the copy's, and else 0.
-ALWAYS_INLINE uint32_t* read_span(bit_source* source, const uint8_t* last_input, const HTreeGroup* codes,
-                                                                 VP8LColorCache cache, uint32_t* out, const uint32_t* end, uint32_t* symbol) {
+ALWAYS_INLINE uint32_t* read_span(bit_source* source, const uint8_t* last_input, const HTreeGroup* codes, VP8LColorCache cache,
+                                  uint32_t* out, const uint32_t* end, uint32_t* symbol) {
   const HuffmanCode *const greens = codes->htrees[GREEN], *const reds = codes->htrees[RED], *const blues = codes->htrees[BLUE];
   const HuffmanCode* const alphas = codes->htrees[ALPHA];
   const bool only_green = codes->is_trivial_literal, has_alpha = alphas->bits != 0;
@@ -96,7 +98,7 @@ ALWAYS_INLINE uint32_t* read_span(bit_source* source, const uint8_t* last_input,
 
 // Decodes to the end of the row, or with a copy past it. Returns false for a bad copy.
 NEVER_INLINE static bool read_row(VP8LDecoder* dec, bit_source* shared, const uint8_t* last_input) {
-  static uint32_t unread[2];
+  static uint32_t unread[2];  // An image with no cache writes to this one, which spares a branch for each pixel.
   VP8LMetadata* const metadata = &dec->hdr;
   const VP8LColorCache cache = metadata->color_cache_size ? metadata->color_cache : (VP8LColorCache){unread, 31, 1};
   const int y = dec->last_pixel / dec->width;
@@ -124,7 +126,9 @@ static bool read_ahead(VP8LDecoder* dec) {
 
   while (dec->last_pixel < dec->width * dec->height && source.next <= last_input) {
     if (!read_row(dec, &source, last_input)) return false;
-    for (int done; (done = dec->last_row + NUM_ARGB_CACHE_ROWS) < dec->height && done * dec->width <= dec->last_pixel;) ProcessRows(dec, done);
+    for (int done; (done = dec->last_row + NUM_ARGB_CACHE_ROWS) < dec->height && done * dec->width <= dec->last_pixel;) {
+      ProcessRows(dec, done);
+    }
   }
 
   const uint8_t* const unfinished = source.next - (source.count + 7) / 8;

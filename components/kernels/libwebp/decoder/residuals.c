@@ -13,8 +13,14 @@ enum { kLumaWithoutDc, kLumaDc, kChroma, kLuma };
 
 // The tree of RFC 6386, section 13.2, from its second branch for a value above 1.
 ALWAYS_INLINE uint32_t read_large_value(bool_reader* r, const uint8_t* p) {
+  // For each category, the probabilities of its extra bits, and then 0.
   static const uint8_t kExtraBits[6][12] = {
-      {159}, {165, 145}, {173, 148, 140}, {176, 155, 140, 135}, {180, 157, 141, 134, 130}, {254, 254, 243, 230, 196, 177, 153, 140, 133, 130, 129},
+      {159},
+      {165, 145},
+      {173, 148, 140},
+      {176, 155, 140, 135},
+      {180, 157, 141, 134, 130},
+      {254, 254, 243, 230, 196, 177, 153, 140, 133, 130, 129},
   };
   top_up(r);
   if (!decide(r, p[3])) return decide(r, p[4]) ? 3 + read_bit(r, p[5]) : 2;
@@ -40,8 +46,9 @@ ALWAYS_INLINE uint32_t first_four(const uint8_t* probabilities) {
 }
 
 // Returns how many coefficients were coded, counting those before `n`.
-ALWAYS_INLINE uint32_t read_block(bool_reader* r, const VP8BandProbas* const* bands, uint32_t context, const int* steps, uint32_t n, int16_t* out) {
-  const uint64_t kZigzag = 0xfeb7adc963258410;
+ALWAYS_INLINE uint32_t read_block(bool_reader* r, const VP8BandProbas* const* bands, uint32_t context, const int* steps,
+                                  uint32_t n, int16_t* out) {
+  const uint64_t kZigzag = 0xfeb7adc963258410;  // A digit for each position, from the lowest.
   for (;;) {
     const uint8_t* p = bands[n]->probas[context];
     uint32_t four = first_four(p), value = 1;
@@ -69,6 +76,7 @@ enum { kDcBit = 8, kDcBlock = 24 };
 
 // Returns two bits for each block, which choose its transform: the luma's above, and then U's and V's.
 NEVER_INLINE static uint64_t read_macroblock(bool_reader* shared, const VP8Decoder* dec, VP8MBData* block, neighbours* shared_coded) {
+  // For each block, its bit of `above` and its bit of `left`, a digit each.
   static const uint8_t kAboveAndLeft[] = {0x00, 0x10, 0x20, 0x30, 0x01, 0x11, 0x21, 0x31, 0x02, 0x12, 0x22, 0x32, 0x03,
                                           0x13, 0x23, 0x33, 0x44, 0x54, 0x45, 0x55, 0x66, 0x76, 0x67, 0x77, 0x88};
   const VP8QuantMatrix* const steps = dec->dqm + block->segment;
@@ -78,13 +86,15 @@ NEVER_INLINE static uint64_t read_macroblock(bool_reader* shared, const VP8Decod
   int16_t dc[16] = {0};
   memset(block->coeffs, 0, sizeof block->coeffs);
 
+  // The kinds come as luma and chroma, or as luma DCs, the rest of luma and chroma. One loop keeps one copy of read_block.
   for (uint32_t kind = block->is_i4x4 ? kLuma : kLumaDc;; kind = kind == kLumaDc ? kLumaWithoutDc : kChroma) {
     const VP8BandProbas* const* const bands = dec->proba.bands_ptr[kind];
     const int* const step = kind == kLumaDc ? steps->y2_mat : kind == kChroma ? steps->uv_mat : steps->y1_mat;
     const uint32_t first = kind == kLumaWithoutDc, end = kind == kLumaDc ? kDcBlock + 1 : kind == kChroma ? kDcBlock : 16;
     uint32_t i = kind == kLumaDc ? kDcBlock : kind == kChroma ? 16 : 0, count = 0;
     for (int16_t* out = kind == kLumaDc ? dc : block->coeffs + 16 * i; i < end; ++i, out += 16) {
-      const uint32_t column = kAboveAndLeft[i] >> 4, row = kAboveAndLeft[i] & 15, above = coded.above >> column & 1, left = coded.left >> row & 1;
+      const uint32_t column = kAboveAndLeft[i] >> 4, row = kAboveAndLeft[i] & 15;
+      const uint32_t above = coded.above >> column & 1, left = coded.left >> row & 1;
       count = read_block(&r, bands, above + left, step, first, out);
       coded.above ^= (above ^ (count > first)) << column;
       coded.left ^= (left ^ (count > first)) << row;

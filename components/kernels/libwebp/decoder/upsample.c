@@ -35,6 +35,7 @@ static inline v128_t weigh(v128_t sample, int weight) {
   return plus(wasm_i16x8_mul(sample, wasm_i16x8_splat((int16_t)(weight >> 8))), rest);
 }
 
+// The constants are those of VP8YUVToR, VP8YUVToG and VP8YUVToB. Subtraction that saturates does the clipping at 0.
 ALWAYS_INLINE void convert(const uint8_t* y_in, v128_t u, v128_t v, uint8_t* out, bool red_first) {
   const v128_t y = weigh(wasm_u16x8_load8x8(y_in), 19077);
   const v128_t red = wasm_u16x8_shr(wasm_u16x8_sub_sat(plus(y, weigh(v, 26149)), wasm_i16x8_splat(14234)), YUV_FIX2);

@@ -41,7 +41,8 @@ static void combined_entropy(const uint32_t x[], const uint32_t y[], int size, V
   for (uint32_t at = 1; at < end; at += 16) {
     uint32_t starts = 0;
     if (end - at >= 16) {
-      starts = lane_bits(changes(x + at, y + at), changes(x + at + 4, y + at + 4), changes(x + at + 8, y + at + 8), changes(x + at + 12, y + at + 12));
+      starts = lane_bits(changes(x + at, y + at), changes(x + at + 4, y + at + 4),
+                         changes(x + at + 8, y + at + 8), changes(x + at + 12, y + at + 12));
     } else {
       for (uint32_t i = at; i < end; ++i) starts |= (uint32_t)(x[i] + y[i] != x[i - 1] + y[i - 1]) << (i - at);
     }
@@ -57,7 +58,8 @@ static void combined_entropy(const uint32_t x[], const uint32_t y[], int size, V
   *entropy = (VP8LBitEntropy){VP8LFastSLog2(t.sum) - t.entropy, t.sum, (int)t.nonzeros, t.largest, t.last_nonzero};
   *streaks = (VP8LStreaks){
       .counts = {(int)(t.long_runs - t.long_nonzero_runs), (int)t.long_nonzero_runs},
-      .streaks = {{(int)(end - t.nonzeros - long_zeros), (int)long_zeros}, {(int)(t.nonzeros - t.long_nonzero_length), (int)t.long_nonzero_length}},
+      .streaks = {{(int)(end - t.nonzeros - long_zeros), (int)long_zeros},
+                  {(int)(t.nonzeros - t.long_nonzero_length), (int)t.long_nonzero_length}},
   };
 }
 

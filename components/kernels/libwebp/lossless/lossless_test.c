@@ -1,3 +1,5 @@
+// Compares our entropies and our search for matches with upstream's, which must give the same numbers.
+
 #include <string.h>
 
 #include "components/kernels/seeded.h"
@@ -15,7 +17,9 @@ uint32_t check_entropy(uint32_t rounds) {
   for (uint32_t round = 1; round <= rounds; ++round) {
     uint32_t counts[2][300];
     const uint32_t size = 1 + random_below(300), run = 1 + random_below(20), limit = 1u << random_below(22);
-    for (uint32_t i = 0; i < 2 * size; ++i) counts[i % 2][i / 2] = i > 1 && random_below(run) ? counts[i % 2][i / 2 - 1] : random_below(limit);
+    for (uint32_t i = 0; i < 2 * size; ++i) {
+      counts[i % 2][i / 2] = i > 1 && random_below(run) ? counts[i % 2][i / 2 - 1] : random_below(limit);
+    }
     struct {
       VP8LBitEntropy entropy;
       VP8LStreaks streaks;
@@ -54,7 +58,8 @@ static void paint(uint32_t* pixels, uint32_t size, uint32_t colours, uint32_t ra
 // The first rounds span several chunks.
 static void compare_matches(void* argument) {
   const uint32_t round = *(uint32_t*)argument;
-  const int width = round < 3 ? 1500 : 1 + (int)random_below(2u << round % 9), height = round < 3 ? 1500 : 1 + (int)random_below(2u << round % 7);
+  const int width = round < 3 ? 1500 : 1 + (int)random_below(2u << round % 9);
+  const int height = round < 3 ? 1500 : 1 + (int)random_below(2u << round % 7);
   const int quality = round < 3 ? 60 + 10 * (int)round : (int)random_below(101), low_effort = round % 5 == 0, size = width * height;
   uint32_t* const pixels = wasm_guard_malloc(4 * (size_t)size);
   paint(pixels, (uint32_t)size, round < 3 ? 200 : 1u << random_below(9), round < 3 ? 100 : 1u << random_below(10));

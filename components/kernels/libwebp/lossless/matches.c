@@ -93,13 +93,16 @@ ALWAYS_INLINE bool try_match(match* best, const uint32_t* here, uint32_t distanc
   return true;
 }
 
-static inline v128_t agree(const uint32_t* tags, v128_t tag, v128_t mask) { return wasm_i32x4_eq(wasm_v128_and(wasm_v128_load(tags), mask), tag); }
+static inline v128_t agree(const uint32_t* tags, v128_t tag, v128_t mask) {
+  return wasm_i32x4_eq(wasm_v128_and(wasm_v128_load(tags), mask), tag);
+}
 
 // Returns a bit for each of a group's tags that allows a match longer than `length`.
 static inline uint32_t promising(const uint32_t* group, uint32_t tag, uint32_t length) {
   const uint32_t bits = (1u << kTagBits * least(length + 1, kTagPixels)) - 1;
   const v128_t mask = wasm_u32x4_splat(bits), wanted = wasm_u32x4_splat(tag & bits);
-  return lane_bits(agree(group, wanted, mask), agree(group + 4, wanted, mask), agree(group + 8, wanted, mask), agree(group + 12, wanted, mask));
+  return lane_bits(agree(group, wanted, mask), agree(group + 4, wanted, mask),
+                   agree(group + 8, wanted, mask), agree(group + 12, wanted, mask));
 }
 
 ALWAYS_INLINE match find_match(const search* s, uint32_t at) {
@@ -163,13 +166,14 @@ int __wrap_VP8LHashChainFill(VP8LHashChain* chain, int quality, const uint32_t* 
       .size = (uint32_t)(width * height),
       .width = (uint32_t)width,
       .window = least(quality > 75 ? kWidestWindow : (uint32_t)width << (quality > 50 ? 8 : quality > 25 ? 6 : 4), kWidestWindow),
-      .tries = (uint32_t)(7 + quality * quality / 128),
+      .tries = (uint32_t)(7 + quality * quality / 128),  // Upstream counts down from one more, before each try.
       .tries_neighbours = !low_effort,
       .words = chain->offset_length,
   };
   if (s.size > 2) {
     const uint32_t sorted = kGroup + least(s.size, kChunk + s.window);
-    if (!(s.places = WebPSafeMalloc(kUnlisted + 1 + 2 * sorted, sizeof *s.places))) return WebPEncodingSetError(picture, VP8_ENC_ERROR_OUT_OF_MEMORY);
+    s.places = WebPSafeMalloc(kUnlisted + 1 + 2 * sorted, sizeof *s.places);
+    if (!s.places) return WebPEncodingSetError(picture, VP8_ENC_ERROR_OUT_OF_MEMORY);
     s.positions = s.places + kUnlisted + 1;
     s.tags = s.positions + sorted;
     hash_positions(&s);

@@ -1,4 +1,4 @@
-// See tile_entropy.c.
+// The entropy by which a tile chooses its transforms. entropy.c puts it into upstream's table.
 #ifndef COMPONENTS_KERNELS_LIBWEBP_LOSSLESS_TILE_ENTROPY_H_
 #define COMPONENTS_KERNELS_LIBWEBP_LOSSLESS_TILE_ENTROPY_H_
 

@@ -78,8 +78,12 @@ typedef struct {
 } search;
 
 static void make_list(search* self, int kind) {
-  if (kind == kLZ77RLE) BackwardReferencesRle(self->width, self->height, self->pixels, 0, self->list);
-  else BackwardReferencesLz77(self->width, self->height, self->pixels, 0, kind == kLZ77Box ? &self->near_matches : self->matches, self->list);
+  if (kind == kLZ77RLE) {
+    BackwardReferencesRle(self->width, self->height, self->pixels, 0, self->list);
+  } else {
+    BackwardReferencesLz77(self->width, self->height, self->pixels, 0,
+                           kind == kLZ77Box ? &self->near_matches : self->matches, self->list);
+  }
 }
 
 static void apply_cache(search* self, int cache_bits) {
@@ -118,7 +122,11 @@ int VP8LGetBackwardReferences(int width, int height, const uint32_t* const pixel
     CalculateBestCacheSize(pixels, quality, list, &bits);
     apply_cache(&self, bits);
     const uint64_t cost = cost_of_list(&self, bits);
-    if (cost <= least_cost) least_cost = cost, best = kind, *cache_bits = bits;
+    if (cost <= least_cost) {
+      least_cost = cost;
+      best = kind;
+      *cache_bits = bits;
+    }
   }
 
   bool is_overwritten = best == kLZ77RLE;

@@ -51,12 +51,14 @@ NEVER_INLINE static int rate_macroblock(VP8EncIterator* it) {
   if (it->enc->method <= 1) {
     FastMBAnalyze(it);
   } else {
-    const int by_mean = spread_under(&current, kUpperLuma, 2, DC_PRED), by_motion = spread_under(&current, kUpperLuma, 2, TM_PRED);
-    luma = by_mean > by_motion ? by_mean : by_motion;
+    const int by_mean = spread_under(&current, kUpperLuma, 2, DC_PRED);
+    const int by_true_motion = spread_under(&current, kUpperLuma, 2, TM_PRED);
+    luma = by_mean > by_true_motion ? by_mean : by_true_motion;
   }
-  const int by_mean = spread_under(&current, kBothChroma, 1, DC_PRED), by_motion = spread_under(&current, kBothChroma, 1, TM_PRED);
-  const int chroma = by_mean > by_motion ? by_mean : by_motion;
-  VP8SetIntraUVMode(it, by_motion < by_mean ? TM_PRED : DC_PRED);
+  const int by_mean = spread_under(&current, kBothChroma, 1, DC_PRED);
+  const int by_true_motion = spread_under(&current, kBothChroma, 1, TM_PRED);
+  const int chroma = by_mean > by_true_motion ? by_mean : by_true_motion;
+  VP8SetIntraUVMode(it, by_true_motion < by_mean ? TM_PRED : DC_PRED);
   it->mb->alpha = (uint8_t)FinalAlphaValue((3 * luma + chroma + 2) / 4);
 
   luma_rim rim;

@@ -1,3 +1,6 @@
+// The steps of batch.h. Each has the integer arithmetic of its counterpart in dsp/enc.c, rounding included, so the levels
+// and errors are upstream's. Sums stay in 16 bits, and a block whose rate or error may pass that is measured again.
+
 #include "components/kernels/libwebp/lossy/batch.h"
 
 #include <stddef.h>
@@ -131,14 +134,17 @@ ALWAYS_INLINE uint32_t positions_in_use(batch* blocks, const batch_coder* coder)
     UNROLLED for (int i = 0, position = 4 * quarter; i < 4; ++i, ++position) {
       excess[i] = wasm_u16x8_sub_sat(wasm_i16x8_abs(fetch(&blocks->coefficients[position])), fetch(&coder->at[position].highest_zero));
     }
-    keep(blocks->scratch, quarters[quarter] = squeeze(excess));
+    quarters[quarter] = squeeze(excess);
+    keep(blocks->scratch, quarters[quarter]);  // Nothing reads it. It only ends the step.
   }
   const v128_t words[2] = {wasm_i16x8_narrow_i32x4(quarters[0], quarters[1]), wasm_i16x8_narrow_i32x4(quarters[2], quarters[3])};
   return wasm_i8x16_bitmask(wasm_i8x16_eq(wasm_i8x16_narrow_i16x8(words[0], words[1]), splat(0))) ^ 0xffff;
 }
 
 // Joins the upper halves of the even lanes' 32-bit results and of the odd lanes'.
-ALWAYS_INLINE v128_t upper_halves(v128_t even, v128_t odd) { return wasm_v128_or(wasm_u32x4_shr(even, 16), wasm_v128_and(odd, factors(0, -1))); }
+ALWAYS_INLINE v128_t upper_halves(v128_t even, v128_t odd) {
+  return wasm_v128_or(wasm_u32x4_shr(even, 16), wasm_v128_and(odd, factors(0, -1)));
+}
 
 // Goes backwards from the last position in use, which tells each lane where its block ends.
 NEVER_INLINE void batch_quantize(batch* restrict blocks, const batch_coder* restrict coder) {
@@ -227,7 +233,7 @@ NEVER_INLINE static v128_t texture_of(const lanes (*pixels)[16], lanes (*scratch
       const v128_t both = x == y ? magnitudes[x][y] : add(magnitudes[x][y], magnitudes[y][x]);
       sum = add(sum, wasm_i16x8_mul(both, splat(kTextureWeights[4 * y + x])));
     }
-    keep(*scratch, sum);
+    keep(*scratch, sum);  // Nothing reads it. It only ends the step.
   }
   return sum;
 }
@@ -284,11 +290,12 @@ ALWAYS_INLINE v128_t finish_row(batch* blocks, const batch_source* source, int r
     const v128_t error = sub(pixel, fetch(&source->pixels[row + x]));
     squares = wasm_u16x8_add_sat(squares, wasm_i16x8_mul(error, error));
   }
-  keep(&blocks->scratch[row], squares);
+  keep(&blocks->scratch[row], squares);  // Nothing reads it. It only ends the step.
   return squares;
 }
 
-NEVER_INLINE void batch_reconstruct(batch* restrict blocks, const batch_source* restrict source, v128_t dc, v128_t ac_step, bool wants_texture) {
+NEVER_INLINE void batch_reconstruct(batch* restrict blocks, const batch_source* restrict source, v128_t dc, v128_t ac_step,
+                                    bool wants_texture) {
   CHECK_BOUNDS_ONCE(blocks);
   CHECK_BOUNDS_ONCE(source);
   v128_t squares = splat(0);

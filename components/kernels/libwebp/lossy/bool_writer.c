@@ -1,3 +1,6 @@
+// The interval narrows by one multiplication from a table, and 32 bits leave at a time. A carry runs back through the
+// bytes already written, where upstream holds back each 0xFF until it is safe, so the bytes come out the same.
+
 #include "components/kernels/libwebp/lossy/bool_writer.h"
 
 #include <stdlib.h>

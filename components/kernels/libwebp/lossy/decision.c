@@ -25,6 +25,7 @@ typedef struct {
   int rate, distortion;  // The rate includes the mode's own.
 } trial;
 
+// The mode with the least score so far. A tie goes to the lower mode.
 static int leader(const trial trials[NUM_PRED_MODES], int lambda) {
   int best = 0;
   score_t least = MAX_COST;
@@ -111,7 +112,8 @@ static void note_steps(VP8SegmentInfo* segment, const int16_t dc_levels[16]) {
 // Returns the score to set against that of subblocks.
 NEVER_INLINE static score_t decide_luma(decider* self, VP8EncIterator* it, VP8ModeScore* result, luma_rim* rim) {
   VP8SegmentInfo* const segment = &it->enc->dqm[it->mb->segment];
-  const batch_coder *const coder = &self->coders[it->mb->segment][kLumaWithoutDc], *const dc_coder = &self->coders[it->mb->segment][kLumaDcs];
+  const batch_coder* const coder = &self->coders[it->mb->segment][kLumaWithoutDc];
+  const batch_coder* const dc_coder = &self->coders[it->mb->segment][kLumaDcs];
   const batch_source* const source = self->current.source;
   const batch* const dcs = &self->luma_dcs;
 

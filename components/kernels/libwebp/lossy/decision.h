@@ -25,6 +25,8 @@ enum { kFlatPenalty = 140 };
 // Gives each luma block a mode of its own, if that scores below `rival`. Otherwise returns false, having changed only the luma levels.
 bool decide_subblocks(decider* self, VP8EncIterator* it, score_t rival, VP8ModeScore* result, luma_rim* rim);
 
-ALWAYS_INLINE uint32_t weigh_texture(const VP8SegmentInfo* segment, uint32_t error) { return ((uint32_t)segment->tlambda * error + 128) >> 8; }
+ALWAYS_INLINE uint32_t weigh_texture(const VP8SegmentInfo* segment, uint32_t error) {
+  return ((uint32_t)segment->tlambda * error + 128) >> 8;
+}
 
 #endif

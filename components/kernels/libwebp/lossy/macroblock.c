@@ -1,3 +1,5 @@
+// Moves pixels between the iterator's rows and the lanes of macroblock.h, and predicts from the edges there.
+
 #include "components/kernels/libwebp/lossy/macroblock.h"
 
 #include <string.h>
@@ -19,7 +21,9 @@ NEVER_INLINE void macroblock_import(VP8EncIterator* it) {
   }
 }
 
-ALWAYS_INLINE v128_t two_halves(const uint8_t* low, const uint8_t* high) { return wasm_v128_load64_lane(high, wasm_v128_load64_zero(low), 1); }
+ALWAYS_INLINE v128_t two_halves(const uint8_t* low, const uint8_t* high) {
+  return wasm_v128_load64_lane(high, wasm_v128_load64_zero(low), 1);
+}
 
 ALWAYS_INLINE uint32_t sum_of_bytes(v128_t bytes) { return sum_of_lanes(wasm_u16x8_extadd_pairwise_u8x16(bytes)); }
 

@@ -43,6 +43,8 @@ typedef struct {
   uint32_t above, left;
 } neighbours;
 
+// Within the macroblock a neighbour's bit is a row or a column away in `nonzero`. At its edges it is in the last row or
+// column of the macroblock before.
 ALWAYS_INLINE neighbours macroblock_neighbours(const VP8EncIterator* it, uint32_t nonzero) {
   const uint32_t above = it->nz[0], left = it->nz[-1];
   return (neighbours){

@@ -1,3 +1,6 @@
+// A level's tokens are the decisions of the tree in RFC 6386, section 13.2. Those of all but the largest levels are
+// spelled once, and then copied as a pattern.
+
 #include "components/kernels/libwebp/lossy/residuals.h"
 
 #include <stdlib.h>
@@ -48,6 +51,7 @@ static const uint8_t kFixedProbabilities[kSlotsInRow - kSign] = {
 // The tokens of a level up to this fit two vectors.
 enum { kMostPatternLevel = 66 };
 
+// A level has at most 19 tokens, and a pattern is stored whole.
 enum { kMostBlockTokens = 16 * 19 + 2 * kLanes, kTokensAtOnce = 2048 };
 
 typedef struct {

@@ -27,7 +27,7 @@ typedef struct {
 } recipes;
 
 // The indices below are into a vector with the left side and the corner at 0, and the top at 8.
-enum { Z = 0x80 };
+enum { Z = 0x80 };  // Out of range, so a swizzle gives 0.
 static const recipes kRecipes = {
     .pixel_pairs =
         {

@@ -65,15 +65,16 @@ static void convert_rows(const WebPPicture* picture, int pair) {
         colour[channel].lane[lane] = (int16_t)from_sum_of_four[(uint16_t)(sums >> 16 * channel)];
       }
     }
-    v128_t least_alpha = splat(255), most_alpha = splat(0);
+    v128_t in_all_alphas = splat(255), in_any_alpha = splat(0);
     UNROLLED for (int row = 0; row < 2; ++row) {
       lanes channels[2][4];
       split_channels(pixels[row], channels);
       store_luma(&rows, row, x, luma_of(channels[0], 0), luma_of(channels[1], 0));
-      least_alpha = wasm_v128_and(least_alpha, wasm_v128_and(channels[0][kAlpha].all, channels[1][kAlpha].all));
-      most_alpha = wasm_v128_or(most_alpha, wasm_v128_or(channels[0][kAlpha].all, channels[1][kAlpha].all));
+      in_all_alphas = wasm_v128_and(in_all_alphas, wasm_v128_and(channels[0][kAlpha].all, channels[1][kAlpha].all));
+      in_any_alpha = wasm_v128_or(in_any_alpha, wasm_v128_or(channels[0][kAlpha].all, channels[1][kAlpha].all));
     }
-    if (picture->a && wasm_v128_any_true(wasm_v128_and(sub(splat(255), least_alpha), wasm_i16x8_ne(most_alpha, splat(0))))) {
+    // Some square is neither opaque nor wholly clear.
+    if (picture->a && wasm_v128_any_true(wasm_v128_and(sub(splat(255), in_all_alphas), wasm_i16x8_ne(in_any_alpha, splat(0))))) {
       weigh_by_alpha(pixels[0], pixels[1], colour);
     }
     store_chroma(&rows, x, colour);
