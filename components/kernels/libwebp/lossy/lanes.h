@@ -7,9 +7,6 @@
 
 #include "components/kernels/wide.h"
 
-// wasm-opt inlines a function that has one caller, whatever its attributes. V8 would then run it unoptimized on the first call.
-#define OUT_OF_LINE(function) (*(__typeof__(function)* volatile[]){function})
-
 enum { kLanes = 8 };
 
 // The heap aligns a block to less than a native vector's 16 bytes.

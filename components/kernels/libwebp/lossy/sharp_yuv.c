@@ -103,7 +103,7 @@ static void fill_margins(const refiner* self, int16_t* tints) {
   }
 }
 
-static void make_first_guess(refiner* self, int pair) {
+NEVER_INLINE static void make_first_guess(refiner* self, int pair) {
   const row_pair rows = row_pair_at(self->picture, pair);
   const guess here = *guess_at(self, pair);
   for (int i = 0; i < self->groups; ++i) {
@@ -137,7 +137,7 @@ ALWAYS_INLINE v128_t toward(const int16_t* near, const int16_t* far) {
 }
 
 // Moves the guess by as much as it looks wrong. Returns the sum of the errors in grey.
-static uint32_t refine(refiner* self, int pair) {
+NEVER_INLINE static uint32_t refine(refiner* self, int pair) {
   guess* const here = guess_at(self, pair);
   const int16_t *const tints = here->tints, *const beside[2] = {guess_at(self, pair - 1)->tints, guess_at(self, pair + 1)->tints};
   int16_t* const new_tints = self->spare_tints;
@@ -180,7 +180,7 @@ static uint32_t refine(refiner* self, int pair) {
   return sum_of_words(all_errors);
 }
 
-static void store_guess(refiner* self, int pair) {
+NEVER_INLINE static void store_guess(refiner* self, int pair) {
   const row_pair rows = row_pair_at(self->picture, pair);
   const guess here = *guess_at(self, pair);
   for (int i = 0; i < self->groups; ++i) {
@@ -206,11 +206,11 @@ static SMALL int convert_with(refiner* self, int rounds) {
   const uint64_t small_error = 3 * 4 * (uint64_t)self->squares * (uint64_t)self->pairs;
   uint64_t errors[kMostRounds] = {0};
   for (int lead = 0; lead < self->pairs + rounds; ++lead) {
-    if (lead < self->pairs) OUT_OF_LINE(make_first_guess)(self, lead);
+    if (lead < self->pairs) make_first_guess(self, lead);
     for (int round = 0, pair = lead - 1; round < rounds && pair >= 0; ++round, --pair) {
-      if (pair < self->pairs) errors[round] += OUT_OF_LINE(refine)(self, pair);
+      if (pair < self->pairs) errors[round] += refine(self, pair);
     }
-    if (lead >= rounds) OUT_OF_LINE(store_guess)(self, lead - rounds);
+    if (lead >= rounds) store_guess(self, lead - rounds);
   }
   for (int round = kLeastRounds - 1; round < rounds; ++round) {
     if (errors[round] < small_error || errors[round] > errors[round - 1]) return round + 1;

@@ -53,7 +53,7 @@ NEVER_INLINE static void weigh_by_alpha(const uint32_t* upper, const uint32_t* l
   }
 }
 
-static void convert_rows(const WebPPicture* picture, int pair) {
+NEVER_INLINE static void convert_rows(const WebPPicture* picture, int pair) {
   const row_pair rows = row_pair_at(picture, pair);
   for (int x = 0; x < rows.width; x += kGroupWidth) {
     uint32_t spare[2][kGroupWidth];
@@ -89,7 +89,7 @@ static bool is_opaque_row(const uint32_t* pixels, int width) {
   return wasm_i32x4_all_true(wasm_u32x4_ge(all, wasm_u32x4_splat(0xff000000)));
 }
 
-static void copy_alpha(const WebPPicture* picture, int y) {
+NEVER_INLINE static void copy_alpha(const WebPPicture* picture, int y) {
   const uint32_t* const pixels = picture->argb + y * picture->argb_stride;
   uint8_t* const to = picture->a + y * picture->a_stride;
   for (int x = 0, width = picture->width; x < width; ++x) to[x] = pixels[x] >> 24;
@@ -105,12 +105,12 @@ static int convert(WebPPicture* picture, bool is_sharp) {
   picture->colorspace = is_opaque ? WEBP_YUV420 : WEBP_YUV420A;
   picture->use_argb = false;
   if (!WebPPictureAllocYUVA(picture)) return false;
-  for (int y = 0; !is_opaque && y < picture->height; ++y) OUT_OF_LINE(copy_alpha)(picture, y);
+  for (int y = 0; !is_opaque && y < picture->height; ++y) copy_alpha(picture, y);
   if (is_sharp && picture->width >= kLeastSharpSide && picture->height >= kLeastSharpSide) {
     sharp_yuv_convert(picture);
   } else {
     fill_tables();
-    for (int pair = 0; 2 * pair < picture->height; ++pair) OUT_OF_LINE(convert_rows)(picture, pair);
+    for (int pair = 0; 2 * pair < picture->height; ++pair) convert_rows(picture, pair);
   }
   return true;
 }
