@@ -66,6 +66,11 @@ install_go_modules() {
   # Gazelle builds its own tools from vendor/, which a Go module leaves out.
   (cd "$1/gazelle" && GOWORK=off go mod vendor -e 2>../../gazelle-vendor.log) ||
     die "could not download Gazelle's dependencies: $(<"$1/../gazelle-vendor.log")"
+  # Its flags name the output base, so Go's cache would never hit. The list of sources that it checks is pinned.
+  sed -i \
+    -e '/"-gcflags",/d; /"all=-trimpath="/d; s/"-asmflags",/"-trimpath",/' \
+    -e 's/if "windows" not in ctx.os.name:/if False:/' \
+    "$1/gazelle/internal/go_repository_tools.bzl"
 
   # The machine's Go stands in for every SDK that a module would download.
   sed -i \
