@@ -13,7 +13,7 @@ import (
 
 // Checks are what the `checks` attribute of wasm_test names. Each works from the test's cases.
 var Checks = map[string]func(context.Context, *Subject, []Sample) error{
-	"allocation_failure": eachSample(checkAllocationFailure),
+	"allocation_failure": checkAllocationFailures,
 	"cut":                eachSample(checkCut),
 	"damage":             eachSample(checkDamage),
 	"reuse":              checkReuse,
@@ -191,12 +191,16 @@ func (s *Subject) withCountdown(ctx context.Context) (*Subject, error) {
 	return &failing, err
 }
 
-func checkAllocationFailure(ctx context.Context, subject *Subject, s Sample) error {
+func checkAllocationFailures(ctx context.Context, subject *Subject, samples []Sample) error {
 	failing, err := subject.withCountdown(ctx)
 	if err != nil {
 		return err
 	}
 	defer failing.Close(ctx)
+	return eachSample(failEachAllocation)(ctx, failing, samples)
+}
+
+func failEachAllocation(ctx context.Context, failing *Subject, s Sample) error {
 	return s.onOneInstance(ctx, failing, func(component Component) error {
 		for n := uint32(1); ; n++ {
 			component.Memory().WriteUint32Le(0, n)
