@@ -1,4 +1,4 @@
-// The go command cannot embed the links of Bazel's sandbox, and go_tool's programs have no cache.
+// go_tool's programs have no cache, and would take longer to compile with SHA-256.
 //go:build !go_tool
 
 package wasmbin

@@ -16,6 +16,6 @@ intrinsic_calls = rule(
     attrs = {
         "headers": attr.label(providers = [CcInfo]),
         "out": attr.output(),
-        "_calls": attr.label(default = "//test/sse/calls", executable = True, cfg = "exec"),
+        "_calls": attr.label(default = "//test/sse/calls:for_actions", executable = True, cfg = "exec"),
     },
 )

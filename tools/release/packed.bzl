@@ -28,6 +28,6 @@ packed = rule(
         "archive": attr.output(doc = "A reproducible gzipped tar file."),
         "contents": attr.label_keyed_string_dict(allow_files = True, doc = "Each target, and the folder for its files, as \"\" or \"folder/\"."),
         "top_folder": attr.string(doc = "The folder in the archive that holds all else."),
-        "_pack": attr.label(default = Label("//tools/release/pack"), executable = True, cfg = "exec"),
+        "_pack": attr.label(default = Label("//tools/release/pack:for_actions"), executable = True, cfg = "exec"),
     },
 )

@@ -5,7 +5,7 @@ load(":testing.bzl", "module_info")
 
 BINDGEN_ATTRS = {
     "module": attr.label(mandatory = True),
-    "_helper": attr.label(default = Label("//tools/actions/bindgen"), executable = True, cfg = "exec"),
+    "_helper": attr.label(default = Label("//tools/actions/bindgen:for_actions"), executable = True, cfg = "exec"),
 }
 
 def run_bindgen(ctx, verb, request, *, mnemonic, outputs, inputs = [], **kwargs):

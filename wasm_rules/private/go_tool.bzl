@@ -1,7 +1,7 @@
 """Builds a Go program that needs only the standard library, in one action.
 
-Every module waits for the helper. As a `go_binary` it would wait for rules_go's
-builder and all of the standard library, which take about nine times as long.
+As a `go_binary` for the execution platform, it would wait for rules_go's builder
+and one more copy of the standard library, which take about nine times as long.
 """
 
 _GO = Label("@rules_go//go:toolchain")
@@ -21,6 +21,7 @@ def _go_tool_impl(ctx):
         env = {
             "CGO_ENABLED": "0",
             "GOARCH": go.default_goarch,
+            "GODEBUG": "embedfollowsymlinks=1",  # A sandbox holds links.
             "GOENV": "off",
             "GOGC": "400",
             "GOOS": go.default_goos,
@@ -36,13 +37,27 @@ def _go_tool_impl(ctx):
     )
     return [DefaultInfo(executable = executable)]
 
-go_tool = rule(
+_go_tool = rule(
     implementation = _go_tool_impl,
-    attrs = {"srcs": attr.label_list(allow_files = True, doc = "go.mod, and the files of this package and all that it imports.")},
+    attrs = {"srcs": attr.label_list(allow_files = True)},
     executable = True,
     toolchains = [_GO],
 )
 
+def go_tool(name, imports = []):
+    """Builds this package's program. It is manual, or `//...` would build it for the target platform too.
+
+    Args:
+      name: the target's name.
+      imports: all of our packages that it needs, directly or not. Each has `go_tool_sources`, as this one has.
+    """
+    _go_tool(
+        name = name,
+        srcs = [":tool_sources", "//:go.mod"] + [package + ":tool_sources" for package in imports],
+        tags = ["manual"],
+        visibility = ["//visibility:public"],
+    )
+
 def go_tool_sources(name):
     """Offers a package's files to `go_tool`."""
-    native.filegroup(name = name, srcs = native.glob(["*.go"], exclude = ["*_test.go"]), visibility = ["//tools/actions/helper:__pkg__"])
+    native.filegroup(name = name, srcs = native.glob(["*.go", "*.tmpl"], exclude = ["*_test.go"], allow_empty = True), visibility = ["//tools:__subpackages__"])
