@@ -34,6 +34,7 @@ type folder struct {
 }
 
 // newScratch makes the package //e2e_scratch in this checkout, whose server and outputs all such tests share.
+// So a test may be parallel only if it has no scratch package.
 func newScratch(t *testing.T, build string, sources files) folder {
 	f := folder{t, workspace.New(filepath.Join(workspace.Root(), "e2e_scratch"))}
 	remove := func() { os.RemoveAll(f.Dir) }
@@ -57,6 +58,11 @@ func large(t *testing.T) {
 	if os.Getenv("LARGE") == "" {
 		t.Skip("set LARGE=1, as .ci/full does")
 	}
+}
+
+// step runs a subtest in the same folder.
+func (f folder) step(name string, test func(folder)) bool {
+	return f.Run(name, func(t *testing.T) { test(folder{t, f.Workspace}) })
 }
 
 func (f folder) must(err error) {

@@ -8,7 +8,6 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -21,76 +20,55 @@ const hello = "#include <stdio.h>\nint main(void) { printf(\"Hello, %s!\\n\", \"
 const runInNode = `node --no-warnings -e 'const wasi = new (require("wasi").WASI)({version: "preview1"});
 	WebAssembly.instantiate(fs.readFileSync("hello.wasm"), wasi.getImportObject()).then(({instance}) => wasi.start(instance))'`
 
-// compilerUser is a folder in which a shell has wasmc. The cache is the user's own, since it takes a minute to fill.
-type compilerUser struct {
-	folder
-	programs string
-}
-
-func (u compilerUser) step(name string, sources files, test func(compilerUser)) {
-	u.Run(name, func(t *testing.T) {
-		inner := compilerUser{folder{t, workspace.New(filepath.Join(t.TempDir(), "a b"))}, u.programs}
+// stepInNewFolder runs a subtest in a folder that has hello.c and some other files.
+func (f folder) stepInNewFolder(name string, sources files, test func(folder)) {
+	f.Run(name, func(t *testing.T) {
+		inner := folder{t, workspace.New(filepath.Join(t.TempDir(), "a b"))}
+		inner.Env = f.Env
 		inner.write("hello.c", hello)
 		inner.writeAll(sources)
 		test(inner)
 	})
 }
 
-// exits runs a line and returns all that it printed.
-func (u compilerUser) exits(code int, line string, wanted ...string) string {
-	u.Helper()
-	shell := exec.Command("sh", "-ec", line)
-	shell.Dir, shell.Env = u.Dir, append(os.Environ(), "PATH="+u.programs+":"+os.Getenv("PATH"))
-	output, err := shell.CombinedOutput()
-	if shell.ProcessState.ExitCode() != code {
-		u.Fatalf("%s gave %v; want exit code %d\n%s", line, err, code, output)
-	}
-	mentions(u, string(output), wanted...)
-	return string(output)
-}
-
-func (u compilerUser) prints(line, want string) {
-	u.Helper()
-	if got := u.exits(0, line); got != want {
-		u.Errorf("%s printed %q; want %q", line, got, want)
-	}
-}
-
+// The cache is the user's own, since it takes a minute to fill.
 func TestWasmcCC(t *testing.T) {
-	u := compilerUser{folder{t, workspace.New(workspace.Root())}, t.TempDir()}
-	u.exits(0, fmt.Sprintf("go build -o %q ./tools/wasmc; wasmc cc --version", u.programs), "clang version 22")
+	t.Parallel()
+	u, programs := folder{t, workspace.New(workspace.Root())}, t.TempDir()
+	u.Env = append(u.Env, "PATH="+programs+":"+os.Getenv("PATH"))
+	u.exits(0, fmt.Sprintf("go build -o %q ./tools/wasmc; wasmc cc --version", programs), "clang version 22")
 
-	u.step("hello world runs in wasmc and in Node, and is small", nil, func(u compilerUser) {
+	u.stepInNewFolder("hello world runs in wasmc and in Node, and is small", nil, func(u folder) {
 		u.prints("wasmc cc hello.c -o hello.wasm; wasmc run hello.wasm; "+runInNode, "Hello, world!\nHello, world!\n")
 		if size := len(u.read("hello.wasm")); size >= 64067 {
 			u.Errorf("it has %d bytes", size)
 		}
 	})
 
-	u.step("sources, objects and the usual flags, from a folder below", files{
+	u.stepInNewFolder("sources, objects and the usual flags, from a folder below", files{
 		"include/n.h": "int one(void), two(void); double three(double);",
 		"one.c":       "int one(void) { return ONE; }",
 		"two.c":       "int two(void) { return 2; }",
 		"src/three.c": "#include <math.h>\ndouble three(double x) { return sqrt(x); }",
 		"src/main.c":  "#include <n.h>\n#include <stdio.h>\nint main(int n, char** v) { char big[1 << 20]; sprintf(big, \"%d %d %g %s\", one(), two(), three(9), v[1]); puts(big); return n; }",
-	}, func(u compilerUser) {
+	}, func(u folder) {
 		u.prints(`wasmc cc -c -DONE=1 -MMD -g one.c two.c; cat one.d`, "one.o: one.c\n")
 		u.exits(2, `cd src; wasmc cc -O2 -std=c11 -Wall -Werror -I../include main.c ../one.o "$PWD/three.c" ../two.o -lm; wasmc run a.out word`, "1 2 3 word\n")
 		u.prints(`echo 'A' | wasmc cc -E -P -DA=7 -`, "7\n")
 	})
 
-	u.step("a build system's second run, and linked folders", files{
+	u.stepInNewFolder("a build system's second run, and linked folders", files{
 		"library/include/a.h": `#include "../config.h"`, "library/config.h": "right", "config.h": "wrong", "uses.c": "#include <a.h>",
-	}, func(u compilerUser) {
+	}, func(u folder) {
 		u.prints("for run in 1 2; do wasmc cc -MD -MT hello.o -MF hello.d -o hello.o -c hello.c; done; head -c 16 hello.d", "hello.o: hello.c")
 		u.prints("ln -s library/include linked; wasmc cc -E -P -Ilinked uses.c; wasmc cc -E -P -xc linked/a.h", "right\n\nright\n\n")
 		u.prints("wasmc cc -s hello.o -Wl,-Map=map; wasmc run a.out; grep -c vfprintf a.out || grep -q vfprintf map", "Hello, world!\n0\n")
 	})
 
-	u.step("errors are clang's, and leave the old output", files{
+	u.stepInNewFolder("errors are clang's, and leave the old output", files{
 		"bad.c": "int f(void) { return x; }", "worse.c": "#error worse", "calls.c": "int g(void); int main(void) { return g(); }", "g.c": "int g;", "out": "old", "words": "hello.c",
 		"deep.c": "int x = " + strings.Repeat("- ", 200_000) + "1;",
-	}, func(u compilerUser) {
+	}, func(u folder) {
 		before := u.exits(0, "mkdir tmp; ls -AR")
 		for line, message := range map[string]string{
 			"bad.c worse.c": "bad.c:1:22: error: use of undeclared identifier 'x'\n    1 | int f(void) { return x; }\n",
@@ -112,7 +90,7 @@ func TestWasmcCC(t *testing.T) {
 		u.prints("cat out hello.c; ls -AR", "old"+hello+before)
 	})
 
-	u.step("the first use fetches by the pin", nil, func(u compilerUser) {
+	u.stepInNewFolder("the first use fetches by the pin", nil, func(u folder) {
 		server := httptest.NewServer(http.FileServer(http.Dir(u.Dir)))
 		defer server.Close()
 		const fresh = `rm -rf cache; export XDG_CACHE_HOME="$PWD/cache"; `

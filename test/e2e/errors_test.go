@@ -20,19 +20,6 @@ func component(attributes string) string {
 	return `qip_component(name = "m", srcs = ["a.c"], output_capacity = "1KiB", ` + attributes + ")\n"
 }
 
-// mistake is a package whose target :m must not build, and what its message must mention.
-type mistake struct {
-	build   string
-	sources files
-	want    []string
-}
-
-func checkMistakes(t *testing.T, mistakes map[string]mistake) {
-	for name, m := range mistakes {
-		t.Run(name, func(t *testing.T) { mentions(t, newScratch(t, m.build, m.sources).fails("build", ":m"), m.want...) })
-	}
-}
-
 func TestAMistakeInTheCodeNamesItsFix(t *testing.T) {
 	mismatch := files{"a.c": "int g(void); int f(void) { return g(); }", "b.c": "void g(void) {}"}
 	c := func(code string) files { return files{"a.c": code} }
@@ -155,6 +142,7 @@ alias(name = "m", actual = "` + target + `", testonly = True)`, tree, want}
 }
 
 func TestUpstreamsOwnBazelFilesHideNoSource(t *testing.T) {
+	t.Parallel()
 	m := newModule(t, files{
 		"BUILD.bazel": "", "up/.bazelignore": "a\n", "up/REPO.bazel": `ignore_directories(["b"])`, "up/c/BUILD": "",
 		"up/a/a.c": "", "up/b/b.c": "", "up/c/c.c": "",

@@ -45,15 +45,11 @@ func newMachine(t *testing.T) *machine {
 	t.Cleanup(server.Close)
 
 	pins := filepath.Join(m.folder, "wasm_rules/private/fetch")
-	setup := exec.Command("bash", "-ec", `mkdir -p "$0/tools" "$0/bin" "$1"; cp -R tools/bazel tools/launcher "$0/tools"
-		echo 'on_debian() { false; }' >"$0/tools/launcher/debian.sh"
-		echo "$2" >"$1/micromamba.txt"
-		for tool in bash chmod cksum curl flock grep mkdir readlink rm sed sha256sum touch; do ln -s "$(command -v $tool)" "$0/bin"; done`,
+	folder{t, workspace.New(workspace.Root())}.shell(`mkdir -p "$1/tools" "$1/bin" "$2"; cp -R tools/bazel tools/launcher "$1/tools"
+		echo 'on_debian() { false; }' >"$1/tools/launcher/debian.sh"
+		echo "$3" >"$2/micromamba.txt"
+		for tool in bash chmod cksum curl flock grep mkdir readlink rm sed sha256sum touch; do ln -s "$(command -v $tool)" "$1/bin"; done`,
 		m.folder, pins, fmt.Sprintf("linux-64 %s %x", server.URL, sha256.Sum256([]byte(fakeMicromamba))))
-	setup.Dir = workspace.Root()
-	if output, err := setup.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
 	return m
 }
 

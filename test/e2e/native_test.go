@@ -3,9 +3,7 @@
 package e2e
 
 import (
-	"os/exec"
 	"regexp"
-	"strings"
 	"testing"
 )
 
@@ -39,10 +37,7 @@ func TestTheHostsFlagsLeaveFloatingPointStrict(t *testing.T) {
 		"tenth 9":    "0.899999976",
 		"is_nan nan": "1",
 	} {
-		got, err := exec.Command(s.path("../bazel-bin/test/native/numbers_program"), strings.Fields(call)...).CombinedOutput()
-		if string(got) != want+"\n" {
-			t.Errorf("%s: got %q (%v); want %s", call, got, err, want)
-		}
+		s.prints("../bazel-bin/test/native/numbers_program "+call, want+"\n")
 	}
 	mentions(t, s.fails("build", target, "--per_file_copt=wasm2c@-ffast-math"), "strict floating point", "--per_file_copt")
 }

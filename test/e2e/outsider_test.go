@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -95,10 +94,7 @@ func TestHelloPageGreets(t *testing.T) {
 	s := newScratch(t, "", nil)
 	s.passes("build", "//examples/hello")
 	script := regexp.MustCompile(`(?s)<script>(.*)</script>`).FindStringSubmatch(s.read("../examples/hello/hello.html"))[1]
-	node := exec.Command("node", "-e", `const document = {body: {append: console.log}};
-		const fetch = name => new Response(fs.readFileSync(name), {headers: {"content-type": "application/wasm"}});`+script)
-	node.Dir = s.path("../bazel-bin/examples/hello")
-	if output, err := node.CombinedOutput(); err != nil || string(output) != "Hello, world!\n" {
-		t.Errorf("%v\n%s", err, output)
-	}
+	s.write("page.cjs", `const document = {body: {append: console.log}};
+		const fetch = name => new Response(require("fs").readFileSync("../bazel-bin/examples/hello/" + name), {headers: {"content-type": "application/wasm"}});`+script)
+	s.prints("node page.cjs", "Hello, world!\n")
 }

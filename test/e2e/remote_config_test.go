@@ -23,6 +23,7 @@ genrule(name = "late", srcs = [":early", ":gate"], outs = ["late.txt"], cmd = "c
 `
 
 func TestRemoteConfigsInAnotherModule(t *testing.T) {
+	t.Parallel()
 	gate := t.TempDir()
 	m := newModule(t, files{
 		"MODULE.bazel": fmt.Sprintf("bazel_dep(name = \"rules_wasm_c\")\nlocal_path_override(module_name = \"rules_wasm_c\", path = %q)\n", workspace.Root()),
@@ -76,9 +77,4 @@ func startBuildBox(t *testing.T) *buildbox.Server {
 	}
 	t.Cleanup(server.Kill)
 	return server
-}
-
-// step runs a subtest in the same folder.
-func (f folder) step(name string, test func(folder)) bool {
-	return f.Run(name, func(t *testing.T) { test(folder{t, f.Workspace}) })
 }

@@ -60,6 +60,7 @@ func newCheckout(t *testing.T, name string) folder {
 
 // The steps share their builds, since one from empty caches takes minutes.
 func TestOneCommitInTwoCheckouts(t *testing.T) {
+	t.Parallel()
 	server := startBuildBox(t)
 	first, second := newCheckout(t, "first"), newCheckout(t, "some/other path")
 	first.Flags = append(first.Flags, server.AsExecutor()...)

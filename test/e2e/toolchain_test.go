@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -30,16 +29,8 @@ wasm_c = use_extension("@rules_wasm_c//wasm_rules:extensions.bzl", "wasm_c")
 `, workspace.Root())+tags)
 }
 
-func (f folder) shell(script string, arguments ...string) {
-	f.Helper()
-	command := exec.Command("bash", append([]string{"-euc", script, "bash"}, arguments...)...)
-	command.Dir = f.Dir
-	if output, err := command.CombinedOutput(); err != nil {
-		f.Fatalf("%s: %v\n%s", script, err, output)
-	}
-}
-
 func TestAMistakeInAModuleFileNamesItsFix(t *testing.T) {
+	t.Parallel()
 	m := newUser(t, files{
 		"BUILD.bazel": prelude + module("libs = [WASI]"), "a.c": plain, "empty/file": "", "bare/include/stdio.h": "", "bare/lib/libc.a": "",
 		"lost.c": "void lost(void); int main(void) { lost(); }",

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -22,13 +21,15 @@ var (
 
 // TestTutorial is also the test of git_override.
 func TestTutorial(t *testing.T) {
+	t.Parallel()
 	page, err := os.ReadFile(filepath.Join(workspace.Root(), "docs/tutorial.md"))
 	m := newModule(t, nil)
 	m.must(err)
 	m.write(".bazelrc", "common '"+strings.Join(m.Flags, "' '")+"'\n")
-	r := reader{folder: m, rules: filepath.Join(t.TempDir(), "the rules")}
-	m.must(workspace.Copy(".", r.rules))
-	r.shell(`cd "$RULES"; git init -q; git add -A; git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm rules`, false)
+	r, rules := reader{folder: m}, filepath.Join(t.TempDir(), "the rules")
+	m.Env = append(m.Env, "RULES="+rules)
+	m.must(workspace.Copy(".", rules))
+	m.shell(`cd "$RULES"; git init -q; git add -A; git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm rules`)
 
 	steps := codeBlock.FindAllStringSubmatch(string(page), -1)
 	if fences := strings.Count(string(page), "```"); len(steps) == 0 || fences != 2*len(steps) {
@@ -42,7 +43,6 @@ func TestTutorial(t *testing.T) {
 // reader does as the tutorial says.
 type reader struct {
 	folder
-	rules   string
 	exports string // each command has a shell of its own
 	printed string
 }
@@ -50,7 +50,7 @@ type reader struct {
 func (r *reader) follow(lead, language, code string) {
 	switch step := fileStep.FindStringSubmatch(lead); {
 	case language == "sh":
-		r.shell(code, strings.HasSuffix(lead, "fails:"))
+		r.enter(code, strings.HasSuffix(lead, "fails:"))
 	case strings.HasSuffix(lead, "prints:"):
 		mentions(r, r.printed, strings.Split(code, "\n")...)
 	case step == nil:
@@ -66,15 +66,13 @@ func (r *reader) follow(lead, language, code string) {
 	}
 }
 
-func (r *reader) shell(script string, fails bool) {
-	command := exec.Command("bash", "-euc", r.exports+script)
-	command.Dir, command.Env = r.Dir, append(append(os.Environ(), r.Env...), "RULES="+r.rules)
-	output, err := command.CombinedOutput()
-	if (err != nil) != fails {
-		r.Fatalf("%s\ngave %v:\n%s", script, err, output)
+func (r *reader) enter(script string, fails bool) {
+	output, code := r.try(r.exports + script)
+	if (code != 0) != fails {
+		r.Fatalf("%s\ngave exit code %d:\n%s", script, code, output)
 	}
 	r.exports += strings.Join(exportLine.FindAllString(script, -1), "")
-	r.printed = string(output)
+	r.printed = output
 }
 
 func (r *reader) change(name, diff string) {
