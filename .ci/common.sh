@@ -16,6 +16,9 @@ if [[ -z ${RULES_WASM_C_TEST_DATA:-} && -d ../shared/data ]]; then
 fi
 [[ -n ${RULES_WASM_C_TEST_DATA:-} ]] || echo "RULES_WASM_C_TEST_DATA is not set, so the tests of public images are skipped."
 
+# Go then compiles a package once, wherever its copy lies: for the linters, the tests and Gazelle.
+export GOFLAGS="${GOFLAGS:-$(go env GOFLAGS 2>/dev/null)} -trimpath"
+
 passed=0
 failed=0
 log=$(mktemp)
@@ -44,11 +47,25 @@ bazel_tests() { suite '^//.* PASSED in ' '^//.* (FAILED|TIMEOUT|NO STATUS)' cach
 check() {
   echo "== [$SECONDS s] $*"
   if "$@"; then
+    echo "PASSED: $*"
     passed=$((passed + 1))
   else
     echo "FAILED: $*"
     failed=$((failed + 1))
   fi
+}
+
+# start_checks FUNCTION: runs its checks in the background, until collect_checks prints and counts them.
+start_checks() {
+  background_log=$(mktemp)
+  "$1" &>"$background_log" &
+  background=$!
+}
+
+collect_checks() {
+  check wait "$background"
+  suite '^PASSED: ' '^FAILED: ' cat "$background_log"
+  rm "$background_log"
 }
 
 tracked() { git ls-files --cached --others --exclude-standard "$@"; }
