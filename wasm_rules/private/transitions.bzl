@@ -4,7 +4,7 @@ A module's choices travel in `--features`. Bazel does not pass that flag on to
 tools, so the Go helper is built once for all modules.
 """
 
-load(":wasm_features.bzl", "FEATURE_ATTRS", "SCALAR_FEATURES", "cc_feature", "features_of")
+load(":wasm_features.bzl", "FEATURE_ATTRS", "SCALAR_FEATURES", "cc_feature", "known_features_of")
 
 _CXX = Label("//wasm_rules/libs:cxx")
 _DEV = str(Label("//wasm_rules/config:dev"))
@@ -50,7 +50,7 @@ def _to_wasm_impl(settings, attr):
         COUNTING: counting,
     }
     return _FIXED | {
-        _FEATURES: [cc_feature(name) for name in features_of(attr)] + [name for name in wanted if wanted[name]],
+        _FEATURES: [cc_feature(name) for name in known_features_of(attr)] + [name for name in wanted if wanted[name]],
         _MODE: "dbg" if debug else "opt",
         # The portable toolchain has no llvm-profdata.
         _PROFILE: None if debug or reference or counting or settings[_PORTABLE] else getattr(attr, "profile", None),

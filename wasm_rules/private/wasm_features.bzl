@@ -20,8 +20,12 @@ def cc_feature(name):
     """Returns the `cc_toolchain` feature that turns on a WebAssembly feature."""
     return "wasm_" + name
 
+def known_features_of(attr):
+    """Returns the sorted feature list of a rule that has `FEATURE_ATTRS`. For a transition, whose errors name no target."""
+    return [name for name in WASM_FEATURES if name in attr.wasm_features or (name == "simd128" and attr.simd)]
+
 def features_of(attr):
-    """Returns the sorted feature list of a rule that has `FEATURE_ATTRS`.
+    """As `known_features_of`, but fails on an unknown name.
 
     Args:
       attr: the rule's attributes.
@@ -32,4 +36,4 @@ def features_of(attr):
     for name in attr.wasm_features:
         if name not in SCALAR_FEATURES:
             fail("{}: `wasm_features` has \"{}\". Choose from {}; SIMD has its own attribute, `simd`.".format(attr.name, name, SCALAR_FEATURES))
-    return [name for name in WASM_FEATURES if name in attr.wasm_features or (name == "simd128" and attr.simd)]
+    return known_features_of(attr)
