@@ -6,8 +6,16 @@ load("//wasm_rules:warnings.bzl", "STRICT_COPTS")
 
 _NATIVE_COPTS = select({
     "@platforms//cpu:wasm32": [],
-    # The host's compiler assumes type-based aliasing, and may not know clang's hints.
-    "//conditions:default": ["-fno-strict-aliasing", "-Wno-attributes", "-Wno-unknown-pragmas"],
+    "//conditions:default": [
+        # Only the WebAssembly toolchain has this by default.
+        "-fno-strict-aliasing",
+        # The host's compiler may not know clang's hints.
+        "-Wno-attributes",
+        "-Wno-unknown-pragmas",
+        # GCC minds the read in CHECK_BOUNDS_ONCE, and clang does not know that warning.
+        "-Wno-maybe-uninitialized",
+        "-Wno-unknown-warning-option",
+    ],
 })
 
 def _where_tuned(tuned, untuned = []):
