@@ -18,7 +18,7 @@ func drawChart(path string, bars []bar) error {
 	const nodeColour, wazeroColour = "#2166ac", "#e08214"
 	most := 2.0
 	for _, b := range bars {
-		most = max(most, b.inNode.mean, b.inWazero.mean, b.target)
+		most = max(most, b.inNode.mean, b.inWazero.mean)
 	}
 	x := func(value float64) float64 { return left + width*value/most }
 	bottom := top + rowHeight*len(bars)
@@ -29,7 +29,6 @@ func drawChart(path string, bars []bar) error {
 	add(`<rect width="100%%" height="100%%" fill="white"/>`)
 	add(`<text x="%d" y="18" fill="%s">Times as fast as the npm peer, in Node</text>`, left, nodeColour)
 	add(`<text x="%d" y="36" fill="%s">Times as fast as the reference recipe, in wazero</text>`, left, wazeroColour)
-	add(`<text x="%d" y="36" text-anchor="end">| target</text>`, left+width)
 	for step := 0.0; step <= most; step++ {
 		add(`<path d="M%.1f %dV%d" stroke="#ccc"/><text x="%.1[1]f" y="%[4]d" text-anchor="middle">%[5]g</text>`, x(step), top, bottom, bottom+16, step)
 	}
@@ -38,9 +37,8 @@ func drawChart(path string, bars []bar) error {
 		add(`<text x="%d" y="%d" text-anchor="end">%s</text>`, left-8, y+thickness+4, html.EscapeString(b.name))
 		for i, value := range []float64{b.inNode.mean, b.inWazero.mean} {
 			add(`<rect x="%d" y="%d" width="%.1f" height="%d" fill="%s"/>`, left, y+i*thickness, x(value)-left, thickness-1, [...]string{nodeColour, wazeroColour}[i])
-			add(`<text x="%.1f" y="%d" font-size="11">%.1f</text>`, x(max(value, b.target))+5, y+i*thickness+10, value)
+			add(`<text x="%.1f" y="%d" font-size="11">%.1f</text>`, x(value)+5, y+i*thickness+10, value)
 		}
-		add(`<path d="M%.1f %dv%d" stroke="black" stroke-width="2"/>`, x(b.target), y-2, 2*thickness+3)
 	}
 	add(`</svg>`)
 	return atomicfile.Replace(path, svg)

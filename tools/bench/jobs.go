@@ -18,7 +18,6 @@ type job struct {
 	uniforms   qip.Uniforms
 	input      func(*image.NRGBA) []byte
 	keepsAlpha bool
-	target     float64 // for the ratios
 }
 
 var (
@@ -27,18 +26,18 @@ var (
 )
 
 var jobs = []job{
-	{"WebP lossy, defaults", "bmp-bgra32-to-webp-lossy", "", "webpLossy", webpDefaults, bmp, true, 2},
-	{"WebP opaque, defaults", "bmp-bgra32-to-webp-lossy-opaque", "scalar", "webpLossy", webpDefaults, bmp, false, 2},
-	{"WebP opaque, quality 75", "bmp-bgra32-to-webp-lossy-opaque", "scalar", "webpLossy", webpPlain, bmp, false, 2},
-	{"WebP lossless", "bmp-bgra32-to-webp-lossless", "", "webpLossless", nil, bmp, true, 1},
-	{"JPEG encode", "bmp-bgra32-to-jpeg-lossy", "trapping", "jpegEncoder", nil, bmp, false, 4},
-	{"WebP decode, lossy", "webp-to-bmp-bgra32", "", "webpDecoder", nil, cwebp("-q", "85"), true, 1},
-	{"WebP decode, lossless", "webp-to-bmp-bgra32", "", "webpDecoder", nil, cwebp("-z", "3"), true, 1},
-	{"JPEG decode, baseline", "jpeg-to-bmp-bgra32", "trapping", "jpegDecoder", nil, cjpeg("-baseline"), false, 2},
-	{"JPEG decode, progressive", "jpeg-to-bmp-bgra32", "trapping", "jpegDecoder", nil, cjpeg("-progressive"), false, 2},
-	{"PNG decode", "png-to-bmp-bgra32", "trapping", "pngDecoder", nil, pictures.PNG, true, 1},
-	{"JP2 decode, 5/3", "jp2-to-bmp-bgra32", "trapping", "jp2Decoder", nil, codestream(0), false, 2},
-	{"JP2 decode, 9/7 at 20:1", "jp2-to-bmp-bgra32", "trapping", "jp2Decoder", nil, codestream(20), false, 2},
+	{"WebP lossy, defaults", "bmp-bgra32-to-webp-lossy", "", "webpLossy", webpDefaults, bmp, true},
+	{"WebP opaque, defaults", "bmp-bgra32-to-webp-lossy-opaque", "scalar", "webpLossy", webpDefaults, bmp, false},
+	{"WebP opaque, quality 75", "bmp-bgra32-to-webp-lossy-opaque", "scalar", "webpLossy", webpPlain, bmp, false},
+	{"WebP lossless", "bmp-bgra32-to-webp-lossless", "", "webpLossless", nil, bmp, true},
+	{"JPEG encode", "bmp-bgra32-to-jpeg-lossy", "trapping", "jpegEncoder", nil, bmp, false},
+	{"WebP decode, lossy", "webp-to-bmp-bgra32", "", "webpDecoder", nil, cwebp("-q", "85"), true},
+	{"WebP decode, lossless", "webp-to-bmp-bgra32", "", "webpDecoder", nil, cwebp("-z", "3"), true},
+	{"JPEG decode, baseline", "jpeg-to-bmp-bgra32", "trapping", "jpegDecoder", nil, cjpeg("-baseline"), false},
+	{"JPEG decode, progressive", "jpeg-to-bmp-bgra32", "trapping", "jpegDecoder", nil, cjpeg("-progressive"), false},
+	{"PNG decode", "png-to-bmp-bgra32", "trapping", "pngDecoder", nil, pictures.PNG, true},
+	{"JP2 decode, 5/3", "jp2-to-bmp-bgra32", "trapping", "jp2Decoder", nil, codestream(0), false},
+	{"JP2 decode, 9/7 at 20:1", "jp2-to-bmp-bgra32", "trapping", "jp2Decoder", nil, codestream(20), false},
 }
 
 // bmp is what a decoder would hand to an encoder.
