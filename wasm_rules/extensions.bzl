@@ -39,8 +39,8 @@ wasm_c = module_extension(
     implementation = _wasm_c_impl,
     doc = "Provides the toolchain. You need it only to change a part of that, and only the root module's tags count.",
     tag_classes = {
-        "binaryen": tag_class(attrs = ORIGIN_ATTRS, doc = "Another Binaryen, with `bin/wasm-opt`."),
-        "llvm": tag_class(attrs = ORIGIN_ATTRS, doc = "Another LLVM, 19 or later, with `clang`, `wasm-ld`, `llvm-ar`, `llvm-nm` and `llvm-profdata` in `bin`."),
-        "sysroot": tag_class(attrs = SYSROOT_ATTRS, doc = "Prebuilt headers and archives, laid out as wasi-sdk's, for `libs:c`, `libs:cxx` and `libs:wasi`."),
+        "binaryen": tag_class(attrs = ORIGIN_ATTRS, doc = "Uses another Binaryen, which must have `bin/wasm-opt`."),
+        "llvm": tag_class(attrs = ORIGIN_ATTRS, doc = "Uses another LLVM, 19 or later, which must have `clang`, `wasm-ld`, `llvm-ar`, `llvm-nm` and `llvm-profdata` in `bin`."),
+        "sysroot": tag_class(attrs = SYSROOT_ATTRS, doc = "Uses prebuilt headers and archives, laid out as wasi-sdk's, in place of `libs:c`, `libs:cxx` and `libs:wasi`."),
     },
 )

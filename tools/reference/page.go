@@ -10,6 +10,9 @@ import (
 	"unicode/utf8"
 )
 
+const introduction = "# Rule reference\n\nThis page lists every public rule and its attributes. [The rules page](rules.md) explains them with examples. `" +
+	refresh + "` writes this page from the docstrings, so edit those and not this file.\n"
+
 // render returns the page for some .bzl files of a checkout.
 func render(checkout fs.FS, files []string) (string, error) {
 	var index, sections strings.Builder
@@ -28,7 +31,7 @@ func render(checkout fs.FS, files []string) (string, error) {
 			sections.WriteString(e.markdown())
 		}
 	}
-	return "# Rule reference\n\n`" + refresh + "` writes this page from the docstrings.\n" + index.String() + sections.String(), problems
+	return introduction + index.String() + sections.String(), problems
 }
 
 func (e entry) markdown() string {

@@ -42,29 +42,29 @@ def qip_component(
         defines = [],
         exports = [],
         **kwargs):
-    """Builds `NAME.wasm` from an adapter that defines `qip_render` of `wasm_rules/qip/qip.h`.
+    """Builds `NAME.wasm` as a [component](rules.md#qip_component): a module that turns one byte string into another.
 
-    `NAME.oracle` is the same adapter built for the host, for `wasm_test`. `NAME-native` is the
+    `NAME.oracle` is the same adapter built natively, for `wasm_test` to compare with. `NAME-native` is the
     module as a `wasm_native_binary`. Both are built only when named.
 
     Args:
       name: the target's name.
-      srcs: the adapter.
+      srcs: the adapter: C that defines `qip_render`, as `wasm_rules/qip/qip.h` declares it.
       output_capacity: the longest output, as a size or a number of bytes.
-      input_capacity: the longest input. Without it the component is a generator.
+      input_capacity: the longest input. Without it the component takes no input, and can only start a pipeline.
       input_type: the input's MIME type, if it has one.
       output_type: the output's MIME type, if it has one.
       input_utf8: whether the input is UTF-8 text.
       output_utf8: whether the output is UTF-8 text.
-      scratch: how much the adapter may write at the output address, if that is more than the capacity.
-      uniforms: dict of key to a `qip_uniform`.
-      rejections: dict of mode name to what it means. Modes are numbered in this order.
+      scratch: the size of the output buffer, if the adapter needs more working room there than `output_capacity`.
+      uniforms: the component's numeric settings, as a dict of name to a `qip_uniform`.
+      rejections: the reasons for which it may refuse an input, as a dict of name to description. They are numbered in this order.
       deps: as for `wasm_module`.
       libs: as for `wasm_module`. With an allocator, each render starts with an empty heap.
       copts: as for `wasm_module`.
       defines: as for `wasm_module`.
-      exports: exports beyond the ABI's.
-      **kwargs: other attributes of `wasm_module`, except those for imports and growth.
+      exports: more exports, beyond those that every component has.
+      **kwargs: other attributes of `wasm_module`, except those that allow imports or let memory grow.
     """
     for attribute in ("imports", "import_memory", "max_memory"):
         if kwargs.get(attribute):

@@ -5,11 +5,11 @@ C_TYPES = {"f32": "float", "f64": "double", "i32": "uint32_t", "i64": "int64_t"}
 _LIMITS = {"i32": (0, 0xffffffff), "i64": (-0x7fffffffffffffff, 0x7fffffffffffffff)}
 
 def _range(*, default, min, max, type = "i32"):
-    """A number that the setter clamps.
+    """A setting that is a number. A value outside the range becomes the nearer limit.
 
     Args:
       default: its value at the start of each render.
-      min: the lowest value. NaN gives it too.
+      min: the lowest value. A NaN also becomes this value.
       max: the highest value.
       type: `i32`, which is unsigned, `i64`, `f32` or `f64`.
 
@@ -24,7 +24,7 @@ def _range(*, default, min, max, type = "i32"):
     return struct(kind = "range", min = min, max = max, type = type, default = default, stored = "value > {0} ? (value < {1} ? value : {1}) : {0}".format(min, max))
 
 def _flag(*, default):
-    """A switch: 1 for any value but 0.
+    """A setting that is on or off. Any value but 0 becomes 1.
 
     Args:
       default: its value at the start of each render.
@@ -35,11 +35,11 @@ def _flag(*, default):
     return struct(kind = "flag", min = 0, max = 1, type = "i32", default = 1 if default else 0, stored = "value != 0")
 
 def _bits(*, default, count):
-    """The low bits of the value.
+    """A setting that keeps only the low bits of its value, such as a 24-bit colour.
 
     Args:
       default: its value at the start of each render.
-      count: how many, from 1 to 32.
+      count: how many bits it keeps, from 1 to 32.
 
     Returns:
       A value for `uniforms`.

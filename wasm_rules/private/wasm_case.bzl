@@ -74,24 +74,24 @@ def wasm_case(
         files = None,
         want_files = None,
         exit_code = None):
-    """Describes one render of a component; with `call`, one call of any module; or with `argv`, one run of a command.
+    """One test case. It calls an export if it has `call`, runs a command if it has `argv`, and otherwise renders with a component.
 
     Args:
       name: the case's name.
       input: the label of the input file. For a command, it is standard input.
       input_text: the input, instead of a file.
-      uniforms: dict of key to number.
+      uniforms: the component's settings for this render, as a dict of name to number.
       golden: the label of a source file that holds the expected output. For a command, that is standard output.
       text: the expected output.
       sha256: the expected output's digest. Start with `""` and let `NAME.update` fill it in.
       rejection: the name of the expected rejection mode.
-      native: whether the result must equal that of the same adapter built for the host.
+      native: whether the result must equal that of the same adapter built by your machine's own compiler.
       call: the export to call.
       args: its arguments: numbers, and a `wasm_buffer` for each pointer.
       returns: the list of its expected results.
-      trap: text that its trap must mention, such as a C function's name.
+      trap: expects the call to trap, with a message that has this text, such as a C function's name.
       host_calls: the calls of imports that it must make, in order, as `"env.log(7, 2)"`. Each import returns 0.
-      same_instance: whether to go on in the instance of the case before, and not in a new one.
+      same_instance: whether to reuse the previous case's instance, with its memory, instead of making a new one.
       argv: the command's arguments, after its name.
       env: its environment, as a dict.
       files: the text of each file in its folder, by name.
@@ -131,9 +131,9 @@ def _number(value):
     return str(int(value) if type(value) == "bool" else value)
 
 def wasm_buffer(*, text = "", hex = "", size = 0, want_text = "", want_hex = ""):
-    """Bytes in the module's memory, whose address is an argument of a `call`.
+    """A pointer argument for a `wasm_case`: the test puts bytes in the module's memory, and passes their address.
 
-    They come from the module's `malloc` if it exports one. If not, they lie at the
+    The room comes from the module's `malloc` if it exports one. If not, buffers lie at the
     far end of the stack, and may take half of it.
 
     Args:

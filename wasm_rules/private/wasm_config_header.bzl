@@ -78,8 +78,8 @@ def _encode(value):
 def wasm_config_header(name, template, out, values = {}, have_headers = {}, have_symbols = {}, sizes = {}, format = "auto", copts = [], deps = [], **kwargs):
     """Fills a CMake or Autoconf template. List the target in `deps` to include the header.
 
-    Probes ask the compiler of whatever depends on the header: wasm32 for a
-    module, the host for a native build. They compile and do not link, so a symbol counts if it
+    `have_headers`, `have_symbols` and `sizes` are probes, which the compiler answers: for wasm32 in a
+    module, and for your machine in a native build. A probe compiles and does not link, so a symbol counts if it
     is declared; state `False` for one that needs a host. A variable with no value is an error, and
     so is a value with no variable.
 
@@ -89,9 +89,9 @@ def wasm_config_header(name, template, out, values = {}, have_headers = {}, have
       out: the header's path, as `#include` names it.
       values: dict of variable to a string, a number, `True` (1) or `False` (undefined).
       have_headers: dict of variable to a header that may exist, such as `"unistd.h"`.
-      have_symbols: dict of variable to a name that may be declared, after any headers: `"string.h:strlcpy"`.
-      sizes: dict of variable to a type, after any headers: `"sys/types.h:off_t"`.
-      format: `cmake` fills `#cmakedefine`, `#cmakedefine01`, `@VAR@` and `${VAR}`, with CMake's idea of false.
+      have_symbols: dict of variable to a name that may be declared. Put any headers that it needs first: `"string.h:strlcpy"`.
+      sizes: dict of variable to a type whose size it gets. Put any headers that it needs first: `"sys/types.h:off_t"`.
+      format: `cmake` fills `#cmakedefine`, `#cmakedefine01`, `@VAR@` and `${VAR}`, and treats as false the values that CMake does.
         `autoconf` fills `#undef VAR` and `@VAR@`, and only `False` leaves a macro undefined.
         `auto` is `cmake` if the template has `cmakedefine` or `${`, and else `autoconf`.
       copts: compiler flags for the probes.

@@ -57,11 +57,11 @@ _wasm_go_module = rule(
 )
 
 def wasm_go_module(name, path, deps, **kwargs):
-    """Writes the folder `NAME`: a Go module with some packages and the host, which needs no Bazel.
+    """Writes the folder `NAME`: a plain Go module, for use without Bazel, with the packages in `deps` and the code that runs them.
 
     Args:
       name: the target's name.
-      path: the module's path. Packages under `rules_wasm_c/` move below it, and all others must lie there.
+      path: the Go module's path. Import paths that start with `rules_wasm_c/` are rewritten to start with it, and all others must start with it already.
       deps: `wasm_go_library` and `go_library` targets. Their only other dependencies may be wazero and `golang.org/x/sync`.
       **kwargs: the attributes of any target.
     """

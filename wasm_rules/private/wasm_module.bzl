@@ -194,15 +194,15 @@ def wasm_module(
         The heap is all that lies beyond those.
       max_memory: how far memory may grow. By default it cannot, and `memory.grow` is banned.
       import_memory: whether to import `env.memory` instead of defining it.
-      stack: the size of the C stack. It lies first, so overflow traps and leaves static data intact.
+      stack: the size of the C stack. It lies at the start of memory, so overflow traps and leaves static data intact.
       simd: whether the module may use SIMD128.
-      wasm_features: which it may use of `bulk-memory`, `mutable-globals`, `nontrapping-fptoint` and
+      wasm_features: which features the module may use, out of `bulk-memory`, `mutable-globals`, `nontrapping-fptoint` and
         `sign-ext`. By default, all. With `[]` and `simd = False` it is a WebAssembly 1.0 module.
       opt: `"speed"` or `"size"`.
       lto: whether to optimize across the files of `srcs` and `deps` at link time.
-      profile: a `wasm_profile`, by which `srcs` and `deps` are optimized.
+      profile: a `wasm_profile` that guides the optimization of `srcs` and `deps`.
       reference: whether to build by the [reference recipe](tuning.md#the-reference-recipe), with nothing tuned.
-      max_size: a budget for the file. It holds only with [every optimization](portable.md#what-differs) that the module asks for.
+      max_size: the largest size that the file may have. It is not checked in a debug or reference build, or if the toolchain [skips an optimization](portable.md#what-differs).
       wasm_opt_flags: more flags for wasm-opt, after those that `opt` chooses.
       **kwargs: the attributes of any target.
     """

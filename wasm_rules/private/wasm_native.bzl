@@ -62,7 +62,7 @@ def wasm_native_library(name, module, prefix = None, guard_pages = True, **kwarg
     Args:
       name: the target's name.
       module: a `wasm_module` or `qip_component`.
-      prefix: starts each name in the header, and must differ from that of any other
+      prefix: the start of each name in the header. It must differ from that of any other
         library in the program. By default `name`, with `_` for each `-`, `.` and `/`.
       guard_pages: whether guard pages and a SIGSEGV handler catch an access outside memory.
         With `False` each access is checked, which is slower, but needs no signal and less address space.

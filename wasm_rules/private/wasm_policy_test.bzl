@@ -44,8 +44,8 @@ def wasm_policy_test(name, modules, samples = {}, covers = None, **kwargs):
     Args:
       name: the target's name.
       modules: `wasm_module` and `qip_component` targets.
-      samples: an input file for each content type, or for `""` if a component has none.
-      covers: a `wasm_module_index`. The test fails if `modules` lacks any of it.
+      samples: dict of MIME type to an input file. The key `""` is for components that declare no input type.
+      covers: a `wasm_module_index`. The test fails if the index has a module that `modules` lacks.
       **kwargs: the attributes of any test.
     """
     _wasm_policy_test(name = name, modules = modules, samples = samples, covers = covers, **kwargs)

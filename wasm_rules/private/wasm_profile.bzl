@@ -53,8 +53,8 @@ def wasm_profile(name, src, cases, **kwargs):
 
     Args:
       name: the target's name.
-      src: the file in this package that holds it. Commit that file.
-      cases: dict of module to a list of `wasm_case` that stands for its real use. They need no expectation.
+      src: the file in this package that holds the profile. Commit that file.
+      cases: dict of module to a list of `wasm_case` that is typical of its real use. The cases need no expected results.
       **kwargs: the attributes of any target.
     """
     if type(cases) != "dict" or not cases:

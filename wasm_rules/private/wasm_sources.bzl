@@ -87,7 +87,7 @@ def wasm_sources(
         implementation_deps = [],
         license_files = {},
         **kwargs):
-    """Compiles a selection from an upstream tree. List the target in `deps` like a `cc_library`.
+    """Compiles only the files that you need from another project's sources. List the target in `deps` like a `cc_library`.
 
     The test `NAME.check` follows symbols from `roots`, and names each missing
     and each needless file. `bazel run NAME.update` rewrites `srcs`. Paths may hold `*` and `**`.
@@ -101,16 +101,16 @@ def wasm_sources(
       library: patterns for the sources of upstream's own library, from which `srcs` is chosen.
       strip_prefix: the folder, within the package of `tree`, from which all paths start.
       hdrs: the files that may be included. By default, all `.h`, `.inc`, `.hh`, `.hpp`, `.hxx`, `.inl`, `.ipp` and `.tcc`.
-      includes: include folders, for dependents too.
-      private_includes: include folders for the selection alone.
-      defines: macros, for dependents too.
-      local_defines: macros for the selection alone.
+      includes: include folders, for these files and for targets that depend on them.
+      private_includes: include folders for these files only.
+      defines: macros, for these files and for targets that depend on them.
+      local_defines: macros for these files only.
       copts: compiler flags. Each string is one argument, and is passed as it is.
       opt: `"speed"` or `"size"`. By default, the module's.
-      small: cold files among `srcs`, which are compiled for size.
+      small: files of `srcs` that seldom run, and are to be compiled for size.
       deps: as in `cc_library`.
       implementation_deps: as in `cc_library`.
-      license_files: the path of each licence, by a title for it.
+      license_files: dict of a title, such as `"zlib 1.3"`, to the path of that licence in the tree.
       **kwargs: the attributes of any target.
     """
     inner = inner_attrs(kwargs)

@@ -6,12 +6,12 @@ ARCHIVE_OR_FOLDER_ATTRS = {
     "path": attr.string(doc = "A folder on this machine, absolute or from the root of your module."),
     "sha256": attr.string(doc = "The checksum of the archive at `urls`."),
     "strip_prefix": attr.string(doc = "That archive's top folder."),
-    "urls": attr.string_list(doc = "Mirrors of one archive."),
+    "urls": attr.string_list(doc = "The addresses from which one archive can be fetched."),
 }
 
 ORIGIN_ATTRS = ARCHIVE_OR_FOLDER_ATTRS | {
     "packages": attr.string_dict(doc = "conda-forge packages: the sha256 of each, by `NAME=VERSION=BUILD`."),
-    "version": attr.string(doc = "A version on conda-forge. The fetch then stops, and prints the `packages` that pin it."),
+    "version": attr.string(doc = "A version on conda-forge. The build then stops, and prints the `packages` to write in its place."),
 }
 
 _UNPACKED = "unpacked.tmp"

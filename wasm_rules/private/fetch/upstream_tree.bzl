@@ -68,9 +68,9 @@ upstream_tree = repository_rule(
     doc = "Fetches a source archive. `@NAME//:tree` holds its files, and each file is a target too.",
     attrs = {
         "build_file": attr.label(doc = "More targets for the repository, such as a `cc_library` with a `glob`."),
-        "files": attr.string_dict(doc = "Instead of `sha256`: the checksum of each file to keep, by path."),
+        "files": attr.string_dict(doc = "Dict of path to checksum, in place of `sha256`. Only these files are kept."),
         "package": attr.string_dict(
-            doc = """The same sources in a package, for when `tools/bazel` runs without Bazel's downloads.
+            doc = """A Debian or npm package with the same sources, for when `tools/bazel` has turned Bazel's downloads off.
 
 Keys: `source` (`debian` or `npm`), `name`, `version` and `file`; `sha256` and `strip_prefix`
 if they differ from upstream's; `inner` if the sources are an archive within that file.""",
