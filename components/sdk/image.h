@@ -5,18 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "pixels and fields are read as little-endian words");
+// What qip_render returns: IMAGE_OK, or IMAGE_<MODE> for a mode in rejections.bzl.
+#include "components/sdk/image_status.h"
 
-// What qip_render returns. The order is that of `rejections` in image_component.bzl.
-typedef enum {
-  IMAGE_OK,
-  IMAGE_MALFORMED,
-  IMAGE_UNSUPPORTED,
-  IMAGE_TOO_MANY_PIXELS,
-  IMAGE_SIDE_TOO_LONG,
-  IMAGE_OUT_OF_MEMORY,
-  IMAGE_OUTPUT_FULL,
-} image_status;
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "pixels and fields are read as little-endian words");
 
 typedef struct {
   uint32_t max_pixels, max_side;

@@ -3,6 +3,7 @@
 load("//wasm_rules:defs.bzl", "qip_component", "qip_uniform")
 load("//wasm_rules:support.bzl", "GIB", "KIB", "MIB", "round_up")
 load("//wasm_rules:warnings.bzl", "STRICT_COPTS")
+load(":rejections.bzl", "REJECTIONS")
 
 DEFAULT_MAX_PIXELS = 25000000
 
@@ -72,7 +73,7 @@ def image_component(
       max_side: the format's limit on width and height, if it has one.
       max_pixels: the limit on width times height.
       uniforms: uniforms beyond `max_pixels`, with which a caller lowers that limit for one render.
-      more_rejections: modes after those of `image_status`.
+      more_rejections: modes after those of `REJECTIONS`.
       deps: libraries beyond the SDK.
       defines: macros beyond the limits.
       **kwargs: other attributes of `qip_component`.
@@ -80,16 +81,7 @@ def image_component(
     if type(max_pixels) != "int" or max_pixels < 1:
         fail("{}: `max_pixels` is {}. Give a whole number above 0.".format(name, repr(max_pixels)))
     max_side = max_side or max_pixels
-
-    # In the order of image_status in image.h.
-    rejections = {
-        "malformed": "the file is damaged, cut short, or of another format",
-        "unsupported": "the file uses a part of its format that this component does not read",
-        "too_many_pixels": "the image has more than {} pixels, or than max_pixels allows".format(max_pixels),
-        "side_too_long": "the image is more than {} pixels wide or high".format(max_side),
-        "out_of_memory": "the image needs more memory than the component has",
-        "output_full": "the result does not fit the output capacity or the output format",
-    } | more_rejections
+    rejections = {mode: meaning.format(max_pixels = max_pixels, max_side = max_side) for mode, meaning in REJECTIONS.items()} | more_rejections
 
     # Without SIMD there are no kernels either. The budgets are for the build that has them.
     untuned_heap = untuned_heap or heap
