@@ -1,14 +1,19 @@
 """The image components, for the targets that take them all."""
 
-COMPONENTS = [
-    "//components/image/bmp:bmp-bgra32-to-jpeg-lossy",
-    "//components/image/bmp:bmp-bgra32-to-webp-lossless",
-    "//components/image/bmp:bmp-bgra32-to-webp-lossy",
-    "//components/image/bmp:bmp-bgra32-to-webp-lossy-opaque",
-    "//components/image/jp2:jp2-to-bmp-bgra32",
-    "//components/image/jpeg:jpeg-to-bmp-bgra32",
-    "//components/image/png:png-to-bmp-bgra32",
-    "//components/image/webp:webp-to-bmp-bgra32",
+load("//components/image:catalog.bzl", "CODECS", "FORMATS")
+
+COMPONENTS = [codec.label for codec in CODECS]
+
+def sample_label(sample):
+    """Finds one of a format's `samples`."""
+    return sample if type(sample) == "Label" else Label("//test:" + sample)
+
+SAMPLES = [sample for format in FORMATS for sample in format.samples]
+
+# What the Go package test/catalog needs in `files` of its fixtures.
+CATALOG_FILES = [
+    "//components/image:catalog",
+    "//test:samples",
 ]
 
 # Upstream's own programs that make those components' inputs.

@@ -12,15 +12,7 @@ import (
 	"rules_wasm_c/host/engine"
 )
 
-const (
-	fileStart       = "\x00\x00\x00\x0cjP  \r\n\x87\n"
-	codestreamStart = "\xff\x4f\xff\x51"
-)
-
-func init() {
-	image.RegisterFormat("jp2", fileStart, Decode, DecodeConfig)
-	image.RegisterFormat("jp2", codestreamStart, Decode, DecodeConfig)
-}
+func init() { decoder.Register(Decode, DecodeConfig) }
 
 // Option is a setting of DecodeContext.
 type Option = jp2decoder.Option
@@ -39,7 +31,8 @@ func DecodeContext(ctx context.Context, r io.Reader, options ...Option) (image.I
 	return pixels.Decode(ctx, r, decoder, jp2decoder.Uniforms(options...))
 }
 
-var decoder = pixels.Decoder{Component: pixels.Component{Pool: jp2decoder.Pool, InputCapacity: jp2decoder.InputCapacity, OutputCapacity: jp2decoder.OutputCapacity}, Config: DecodeConfig}
+// DecodeConfig reads only the headers. The size is that of the most finely sampled component.
+func DecodeConfig(r io.Reader) (image.Config, error) { return decoder.Config(r) }
 
 // SetBudget makes the package take its memory from a budget, which others may share. Call it before the first use.
 func SetBudget(budget *engine.Budget) { decoder.Budget = budget }

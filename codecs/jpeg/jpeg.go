@@ -14,7 +14,7 @@ import (
 )
 
 // Register lets image.Decode use this package. If the program imports image/jpeg, that comes first.
-func Register() { image.RegisterFormat("jpeg", "\xff\xd8", Decode, DecodeConfig) }
+func Register() { decoder.Register(Decode, DecodeConfig) }
 
 // The settings of Encode, and of DecodeContext.
 type (
@@ -51,10 +51,10 @@ func DecodeContext(ctx context.Context, r io.Reader, options ...DecodeOption) (i
 	return pixels.Decode(ctx, r, decoder, jpegdecoder.Uniforms(options...))
 }
 
-var (
-	decoder = pixels.Decoder{Component: pixels.Component{Pool: jpegdecoder.Pool, InputCapacity: jpegdecoder.InputCapacity, OutputCapacity: jpegdecoder.OutputCapacity}, Config: DecodeConfig}
-	encoder = pixels.Component{Pool: jpegencoder.Pool, InputCapacity: jpegencoder.InputCapacity, OutputCapacity: jpegencoder.OutputCapacity}
-)
+// DecodeConfig reads only the headers. The size is that of the upright image.
+func DecodeConfig(r io.Reader) (image.Config, error) { return decoder.Config(r) }
+
+var encoder = pixels.Component{Pool: jpegencoder.Pool, InputCapacity: jpegencoder.InputCapacity, OutputCapacity: jpegencoder.OutputCapacity}
 
 // SetBudget makes the package take its memory from a budget, which others may share. Call it before the first use.
 func SetBudget(budget *engine.Budget) { decoder.Budget, encoder.Budget = budget, budget }

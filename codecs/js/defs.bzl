@@ -54,6 +54,14 @@ def _write(path, lines):
 def _folder(name, paths):
     packed(name = name, contents = {path: "".join(path.rpartition("/")[:2]) for path in paths})
 
+def encode_function(format, encoder):
+    """Returns the name under which a format's entry point exports an encoder."""
+    return "encode" if encoder == format.encoders[0] else "encode" + encoder.kind.capitalize()
+
+def functions_of(format):
+    """Returns the `functions` of a format's `entry_points`."""
+    return {"decode": format.decoder.name} | {encode_function(format, encoder): encoder.name for encoder in format.encoders}
+
 def entry_points(name, functions):
     """Writes `NAME.js`, and `NAME/FUNCTION.js` for a bundle that is to carry one module, with their types.
 

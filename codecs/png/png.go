@@ -2,9 +2,7 @@
 package png
 
 import (
-	"bytes"
 	"context"
-	"encoding/binary"
 	"image"
 	"io"
 
@@ -13,10 +11,8 @@ import (
 	"rules_wasm_c/host/engine"
 )
 
-const signature = "\x89PNG\r\n\x1a\n"
-
 // Register lets image.Decode use this package. If the program imports image/png, that comes first.
-func Register() { image.RegisterFormat("png", signature, Decode, DecodeConfig) }
+func Register() { decoder.Register(Decode, DecodeConfig) }
 
 // Option is a setting of DecodeContext.
 type Option = pngdecoder.Option
@@ -33,16 +29,7 @@ func DecodeContext(ctx context.Context, r io.Reader, options ...Option) (image.I
 }
 
 // DecodeConfig reads only the header.
-func DecodeConfig(r io.Reader) (image.Config, error) {
-	header := make([]byte, 24)
-	_, err := io.ReadFull(r, header)
-	if !bytes.HasPrefix(header, []byte(signature+"\x00\x00\x00\x0dIHDR")) {
-		clear(header)
-	}
-	return pixels.Config("PNG", binary.BigEndian.Uint32(header[16:]), binary.BigEndian.Uint32(header[20:]), err)
-}
-
-var decoder = pixels.Decoder{Component: pixels.Component{Pool: pngdecoder.Pool, InputCapacity: pngdecoder.InputCapacity, OutputCapacity: pngdecoder.OutputCapacity}, Config: DecodeConfig}
+func DecodeConfig(r io.Reader) (image.Config, error) { return decoder.Config(r) }
 
 // SetBudget makes the package take its memory from a budget, which others may share. Call it before the first use.
 func SetBudget(budget *engine.Budget) { decoder.Budget = budget }

@@ -14,7 +14,7 @@ import (
 	"rules_wasm_c/host/engine"
 )
 
-func init() { image.RegisterFormat("webp", "RIFF????WEBP", Decode, DecodeConfig) }
+func init() { decoder.Register(Decode, DecodeConfig) }
 
 // The settings of Encode, EncodeLossless and DecodeContext.
 type (
@@ -63,8 +63,10 @@ func DecodeContext(ctx context.Context, r io.Reader, options ...DecodeOption) (i
 	return pixels.Decode(ctx, r, decoder, webpdecoder.Uniforms(options...))
 }
 
+// DecodeConfig reads only the header.
+func DecodeConfig(r io.Reader) (image.Config, error) { return decoder.Config(r) }
+
 var (
-	decoder  = pixels.Decoder{Component: pixels.Component{Pool: webpdecoder.Pool, InputCapacity: webpdecoder.InputCapacity, OutputCapacity: webpdecoder.OutputCapacity}, Config: DecodeConfig}
 	lossy    = pixels.Component{Pool: webplossy.Pool, InputCapacity: webplossy.InputCapacity, OutputCapacity: webplossy.OutputCapacity}
 	lossless = pixels.Component{Pool: webplossless.Pool, InputCapacity: webplossless.InputCapacity, OutputCapacity: webplossless.OutputCapacity}
 )

@@ -14,6 +14,8 @@ def linear(per_pixel, fixed = 0):
     """Returns a function from `max_pixels` to a number of bytes."""
     return lambda pixels: int(per_pixel * pixels) + fixed
 
+BMP_TYPE = "image/bmp"
+
 # Any BMP of 32 bits or fewer, with room for its header and a profile.
 BMP_SIZE = linear(4, 64 * KIB)
 
@@ -22,9 +24,19 @@ BMP_SIZE = linear(4, 64 * KIB)
 DECODER = {
     "input": linear(4.25, MIB),
     "output": linear(4, MIB),
-    "output_type": "image/bmp",
+    "output_type": BMP_TYPE,
     "uniforms": {"rgba": qip_uniform.flag(default = False)},
 }
+
+# What an encoder passes to image_component.
+ENCODER = {
+    "input": BMP_SIZE,
+    "input_type": BMP_TYPE,
+    "output": linear(4, 256 * KIB),
+}
+
+# The uniform of an encoder that drops alpha.
+BACKGROUND = {"background_color_rgb": qip_uniform.bits(default = 0xffffff, count = 24)}
 
 def _layout(pixels, input, output, scratch, heap):
     layout = {"input_capacity": input(pixels), "output_capacity": output(pixels)}

@@ -9,35 +9,28 @@ import (
 	"image/color/palette"
 	"image/draw"
 	"io"
+	"maps"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
-	"rules_wasm_c/codecs/jp2"
 	"rules_wasm_c/codecs/jpeg"
 	"rules_wasm_c/codecs/png"
 	"rules_wasm_c/codecs/webp"
 	"rules_wasm_c/host/qip"
+	"rules_wasm_c/test/catalog"
 	"rules_wasm_c/test/fixture"
+	"rules_wasm_c/test/golang/decoders"
 	testjp2 "rules_wasm_c/test/jp2"
 	"rules_wasm_c/test/pictures"
 )
 
-type format struct {
-	component    string
-	decode       func(io.Reader) (image.Image, error)
-	decodeConfig func(io.Reader) (image.Config, error)
-}
-
-var formats = map[string]format{
-	".j2k":  {"jp2-to-bmp-bgra32", jp2.Decode, jp2.DecodeConfig},
-	".jp2":  {"jp2-to-bmp-bgra32", jp2.Decode, jp2.DecodeConfig},
-	".jpg":  {"jpeg-to-bmp-bgra32", jpeg.Decode, jpeg.DecodeConfig},
-	".png":  {"png-to-bmp-bgra32", png.Decode, png.DecodeConfig},
-	".webp": {"webp-to-bmp-bgra32", webp.Decode, webp.DecodeConfig},
+// packageFor finds the decoder of a file's name, and its Go package.
+func packageFor(name string) (component string, functions decoders.Package) {
+	format := catalog.Formats().Named(filepath.Ext(name)[1:])
+	return format.Decoder, decoders.ByFormat[format.Name]
 }
 
 func encoded(encode func(io.Writer) error) []byte {
@@ -52,9 +45,9 @@ func lossless(m image.Image) []byte {
 // samples has a file of each kind, by a name with its extension.
 func samples() map[string][]byte {
 	files := map[string][]byte{}
-	for _, path := range fixture.Paths("samples") {
-		if _, ok := formats[filepath.Ext(path)]; ok {
-			files[filepath.Base(path)] = fixture.Must(os.ReadFile(path))
+	for _, format := range catalog.Formats() {
+		if !format.IsBMP() {
+			maps.Copy(files, catalog.Samples(format.ContentType))
 		}
 	}
 	files["turned.jpg"] = pictures.WithMarker(files["baseline.jpg"], 0xe1, []byte("Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00"))
@@ -65,20 +58,20 @@ func samples() map[string][]byte {
 
 func TestDecodersGiveTheComponentsPixelsAndConfigTheirSize(t *testing.T) {
 	for name, file := range samples() {
-		f := formats[filepath.Ext(name)]
-		want, _, _ := pictures.Decoded(fixture.New(t, f.component).Output(file, nil))
-		if err := pictures.Compare(fixture.Must(f.decode(bytes.NewReader(file))).(*image.NRGBA), want, 0); err != nil {
+		component, f := packageFor(name)
+		want, _, _ := pictures.Decoded(fixture.New(t, component).Output(file, nil))
+		if err := pictures.Compare(fixture.Must(f.Decode(bytes.NewReader(file))).(*image.NRGBA), want, 0); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
-		if config, err := f.decodeConfig(bytes.NewReader(file)); err != nil || image.Pt(config.Width, config.Height) != want.Rect.Size() {
+		if config, err := f.DecodeConfig(bytes.NewReader(file)); err != nil || image.Pt(config.Width, config.Height) != want.Rect.Size() {
 			t.Errorf("%s: the config is %v, %v; want %v", name, config, err, want.Rect)
 		}
-		m, err := f.decode(bytes.NewReader(file[:len(file)/2]))
+		m, err := f.Decode(bytes.NewReader(file[:len(file)/2]))
 		if rejection := new(qip.Rejection); m != nil || !errors.As(err, &rejection) || rejection.Name != "malformed" {
 			t.Errorf("half of %s gave %v", name, err)
 		}
 		for _, junk := range [][]byte{nil, file[:9], bytes.Repeat([]byte("text"), 30)} {
-			if _, err := f.decodeConfig(bytes.NewReader(junk)); err == nil || errors.Is(err, io.EOF) {
+			if _, err := f.DecodeConfig(bytes.NewReader(junk)); err == nil || errors.Is(err, io.EOF) {
 				t.Errorf("the config of %q as %s gave %v", junk, name, err)
 			}
 		}
@@ -217,9 +210,9 @@ func FuzzDecodeConfig(f *testing.F) {
 		f.Add([]byte(start + strings.Repeat("\x01", 60)))
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		for _, format := range formats {
-			if config, err := format.decodeConfig(bytes.NewReader(file)); err == nil && (config.Width < 1 || config.Height < 1) {
-				t.Errorf("%s: %v", format.component, config)
+		for name, format := range decoders.ByFormat {
+			if config, err := format.DecodeConfig(bytes.NewReader(file)); err == nil && (config.Width < 1 || config.Height < 1) {
+				t.Errorf("%s: %v", name, config)
 			}
 		}
 	})

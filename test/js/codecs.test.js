@@ -12,6 +12,7 @@ import * as png from "rules-wasm-c-codecs/png";
 import * as webp from "rules-wasm-c-codecs/webp";
 
 const sample = (name) => readFileSync(`samples/${name}`);
+const FORMATS = JSON.parse(readFileSync("catalog.json", "utf8")).filter(({ decoder }) => decoder);
 const ENCODERS = [webp.encode, webp.encodeOpaque, webp.encodeLossless, jpeg.encode];
 
 // Go wrote cutout.png and cutout.bmp from one picture.
@@ -20,6 +21,18 @@ test("ImageData encodes to the same bytes as its BMP", async () => {
   assert.deepEqual([picture.width, picture.height, picture.colorSpace, picture.data.constructor], [45, 27, "srgb", Uint8ClampedArray]);
   for (const encode of ENCODERS) {
     assert.deepEqual(await encode(picture), await encode(sample("cutout.bmp")));
+  }
+});
+
+test("each format of the catalog has its functions, and decodes its samples within max_pixels", async () => {
+  for (const { name, samples, encoders } of FORMATS) {
+    const codec = await import(`rules-wasm-c-codecs/${name}`);
+    assert.equal(Object.keys(codec).filter((key) => key.startsWith("encode")).length, encoders.length);
+    for (const file of samples.map(sample)) {
+      const { width, height, data } = await codec.decode(file);
+      assert.deepEqual((await codec.decode(file, { max_pixels: width * height })).data, data);
+      await assert.rejects(codec.decode(file, { max_pixels: width * height - 1 }), { mode: "too_many_pixels" });
+    }
   }
 });
 
@@ -178,6 +191,6 @@ test("a worker thread finds its module", async () => {
 test("each module has its licences", () => {
   const folder = "node_modules/rules-wasm-c-codecs/components";
   const modules = readdirSync(folder).filter((name) => name.endsWith(".wasm"));
-  assert.equal(modules.length, 8);
+  assert.equal(modules.length, FORMATS.flatMap(({ decoder, encoders }) => [decoder, ...encoders]).length);
   for (const name of modules) assert.match(readFileSync(`${folder}/${name.replace(".wasm", ".licenses.txt")}`, "utf8"), /Copyright/);
 });

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"testing"
 
+	"rules_wasm_c/test/catalog"
 	"rules_wasm_c/test/fixture"
 	"rules_wasm_c/test/pictures"
 )
@@ -36,6 +37,19 @@ func TestConvertGoesByContentAndKeepsPixels(t *testing.T) {
 	whole, _, _ := pictures.Decoded(f.read("whole.bmp"))
 	if half, _, _ := pictures.Decoded(f.read("half.bmp")); half.Rect.Dx() != (whole.Rect.Dx()+1)/2 {
 		t.Errorf("%v is not half of %v", half.Rect, whole.Rect)
+	}
+}
+
+func TestConvertReadsEachFormatOfTheCatalogAndNamesIt(t *testing.T) {
+	f := newFolder(t, nil)
+	help := f.exits(0, "wasmc convert --help")
+	f.mentions(help, "webp, jpeg", "quality=95", "level=6", "background_color_rgb=0xFFFFFF", "JPEG 2000 input  reduce=0")
+	for _, format := range catalog.Formats() {
+		f.mentions(help, format.Title)
+		for _, file := range catalog.Samples(format.ContentType) {
+			f.write("in", file)
+			f.exits(0, "wasmc convert in -v -o out.jpg", format.Decoder)
+		}
 	}
 }
 

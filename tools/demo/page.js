@@ -1,6 +1,6 @@
 // The page: sends the chosen picture and settings to the worker, and shows what comes back.
 
-import { ENCODERS } from "./encoders.js";
+import { ENCODERS, FORMATS } from "./formats.js";
 import { paintSample } from "./sample.js";
 import { readSettings, showSettings } from "./settings.js";
 
@@ -90,6 +90,8 @@ showSettings(element("settings"), ENCODERS[encoder].declaration.uniforms);
 
 element("settings").addEventListener("input", convert);
 element("split").addEventListener("input", () => element("stage").style.setProperty("--split", `${input("split").value}%`));
+// A browser counts as images only the formats that it knows.
+input("file").accept = ["image/*", ...FORMATS.flatMap(({ extensions }) => extensions.map((extension) => `.${extension}`))].join();
 element("file").addEventListener("change", () => open(input("file").files?.[0]));
 for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   document.addEventListener(type, (event) => {

@@ -1,22 +1,13 @@
 // Decodes and encodes, off the page's thread.
 
-import * as jp2 from "./codecs/jp2.js";
-import * as jpeg from "./codecs/jpeg.js";
-import * as png from "./codecs/png.js";
-import * as webp from "./codecs/webp.js";
-import { ENCODERS } from "./encoders.js";
+import { ENCODERS, FORMATS } from "./formats.js";
 
 /** @typedef {{file?: File, encoder: number, options: {}}} Job Without a file, it is for the last one. */
 /** @typedef {{file: File, bitmap: ImageBitmap, decodeMs: number}} Side */
 /** @typedef {{original?: Side, result?: Side & {label: string, ratio: number, encodeMs: number}, error?: string}} Reply */
 
-/** By how a file starts, in hex. */
-const DECODERS = new Map([
-  [/^89504e47/, png.decode],
-  [/^ffd8ff/, jpeg.decode],
-  [/^52494646.{8}57454250/, webp.decode],
-  [/^(0000000c6a502020|ff4fff51)/, jp2.decode],
-]);
+/** Enough of a file for any signature. */
+const SIGNATURE_SIZE = 64;
 
 /**
  * @template T
@@ -31,7 +22,8 @@ async function timed(work) {
 /** @param {File} file */
 async function decodeInBrowser(file) {
   const bitmap = await createImageBitmap(file).catch(() => {
-    throw new Error(`${file.name} is no picture that this page can read. Choose a PNG, JPEG, WebP or JPEG 2000 file.`);
+    const titles = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(FORMATS.map(({ title }) => title));
+    throw new Error(`${file.name} is no picture that this page can read. Choose a ${titles} file.`);
   });
   const context = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d"));
   context.drawImage(bitmap, 0, 0);
@@ -41,8 +33,8 @@ async function decodeInBrowser(file) {
 /** @param {File} file */
 async function decodeFile(file) {
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const start = Array.from(bytes.subarray(0, 12), (byte) => byte.toString(16).padStart(2, "0")).join("");
-  const decode = [...DECODERS].find(([pattern]) => pattern.test(start))?.[1];
+  const start = Array.from(bytes.subarray(0, SIGNATURE_SIZE), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const decode = FORMATS.find(({ signature }) => signature.test(start))?.decode;
   // The download of a module is no part of its time.
   await decode?.load();
   const [pixels, decodeMs] = await timed(() => (decode ? decode(bytes) : decodeInBrowser(file)));

@@ -5,23 +5,17 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"image/color"
 	"io"
 	"maps"
 
+	"rules_wasm_c/host/imageheader"
 	"rules_wasm_c/host/qip"
 )
 
-// Decoder is a component, and the DecodeConfig of its format.
-type Decoder struct {
-	Component
-	Config func(io.Reader) (image.Config, error)
-}
-
 // share estimates how much of the decoder's memory a file needs. One with no readable header is rejected at little cost.
-func (d Decoder) share(file []byte, uniforms qip.Uniforms) float64 {
-	config, _ := d.Config(bytes.NewReader(file))
-	count := min(int64(config.Width)*int64(config.Height), maxPixels(uniforms))
+func (d Decoder) share(ctx context.Context, file []byte, uniforms qip.Uniforms) float64 {
+	size, _ := imageheader.Size(ctx, d.Header, bytes.NewReader(file))
+	count := min(int64(size.X)*int64(size.Y), maxPixels(uniforms))
 	return max(4*float64(count)/float64(d.OutputCapacity), float64(len(file))/float64(d.InputCapacity))
 }
 
@@ -37,7 +31,7 @@ func Decode(ctx context.Context, r io.Reader, decoder Decoder, given qip.Uniform
 	}
 	uniforms := maps.Clone(given)
 	uniforms["rgba"] = "1"
-	err = decoder.UseShare(ctx, decoder.share(file, uniforms), func(instance *qip.Instance) error {
+	err = decoder.UseShare(ctx, decoder.share(ctx, file, uniforms), func(instance *qip.Instance) error {
 		bmp, err := instance.RenderFilled(ctx, len(file), uniforms, func(input []byte) error {
 			copy(input, file)
 			return nil
@@ -67,18 +61,4 @@ func (r readerUntil) Read(into []byte) (int, error) {
 		return 0, err
 	}
 	return r.Reader.Read(into)
-}
-
-// Config describes what Decode returns for a file of that size.
-func Config(format string, width, height uint32, err error) (image.Config, error) {
-	if err == io.EOF {
-		err = io.ErrUnexpectedEOF
-	}
-	if err != nil {
-		return image.Config{}, fmt.Errorf("cannot read the %s header: %w", format, err)
-	}
-	if int32(width) < 1 || int32(height) < 1 {
-		return image.Config{}, fmt.Errorf("this is no %s file, or its header is damaged", format)
-	}
-	return image.Config{ColorModel: color.NRGBAModel, Width: int(width), Height: int(height)}, nil
 }

@@ -1,6 +1,7 @@
-"""The decoder, which takes `name`, `max_pixels` and the attributes of `qip_component`."""
+"""The format, and a macro for each of its codecs, which takes `name`, `max_pixels` and the attributes of `qip_component`."""
 
 load("//components/sdk:image_component.bzl", "DECODER", "DEFAULT_MAX_PIXELS", "image_component")
+load("//components/sdk:image_format.bzl", "image_format")
 load("//wasm_rules:defs.bzl", "qip_uniform")
 load("//wasm_rules:support.bzl", "MIB")
 
@@ -27,9 +28,19 @@ def jp2_to_bmp(name, **kwargs):
         "deps": [Label(":jp2")],
         "heap": _heap,
         "input": _input,
-        "input_type": "image/jp2",
+        "input_type": JP2.content_type,
         "max_size": 143000,
         "srcs": [Label(":to_bmp.c")],
         "uniforms": DECODER["uniforms"] | {"reduce": qip_uniform.range(default = 0, min = 0, max = 32)},
         "untuned_heap": _whole_planes_heap,
     } | kwargs))
+
+JP2 = image_format(
+    name = "jp2",
+    title = "JPEG 2000",
+    content_type = "image/jp2",
+    extensions = ["jp2", "j2k", "j2c", "jpc", "jph", "jhc"],
+    signatures = ["0000000c6a5020200d0a870a", "ff4fff51"],
+    samples = ["tiled.jp2", "lossy.j2k", Label(":scene.j2c")],
+    decoder = jp2_to_bmp,
+)

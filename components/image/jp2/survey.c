@@ -1,8 +1,8 @@
 #include "components/image/jp2/survey.h"
 
-#include <string.h>
+#include "components/image/jp2/syntax.h"
 
-enum { kSoc = 0xff4f, kSiz = 0xff51, kCod = 0xff52, kCoc = 0xff53, kSot = 0xff90, kEoc = 0xffd9 };
+enum { kCod = 0xff52, kCoc = 0xff53, kSot = 0xff90, kEoc = 0xffd9 };
 enum { kMostComponents = 8, kMostTiles = 65535 };
 enum { kNarrowTile = 16, kMostNarrowRows = 1 << 20 };
 
@@ -16,11 +16,10 @@ static const uint8_t* peek(cursor c, uint32_t size) { return c.end - *c.at >= si
 
 // Moves into the first box of a kind, and returns the size of its content, or 0 if there is none.
 static uint32_t enter_box(cursor c, const char* kind) {
-  for (const uint8_t* box; (box = peek(c, 16));) {
-    const bool is_long = load_be32(box) == 1;
-    const uint32_t header = is_long ? 16 : 8, size = is_long ? load_be32(box + 12) : load_be32(box);
-    const bool is_whole = size >= header && !(is_long && load_be32(box + 8)) && peek(c, size);
-    if (memcmp(box + 4, kind, 4) == 0) {
+  for (const uint8_t* box; (box = peek(c, kLongBoxHeader));) {
+    const uint32_t header = box_header_size(box), size = (uint32_t)box_size(box);
+    const bool is_whole = size >= header && size == box_size(box) && peek(c, size);
+    if (box_is(box, kind)) {
       // Writers get the codestream's size wrong often enough that OpenJPEG ignores it.
       *c.at += header;
       return is_whole && size > header ? size - header : c.end - *c.at;
@@ -41,22 +40,6 @@ static image_status read_colour(jp2_survey* survey, cursor c) {
   if (box[0] == kRestrictedProfile || box[0] == kAnyProfile) survey->profile = (image_profile){box + kDataAt, size - kDataAt};
   const uint32_t space = box[0] == kEnumerated ? load_be32(box + kDataAt) : kUnstated;
   return space == kUnstated || space == kCmyk || (space >= kSrgb && space <= kSycc) || space == kEycc ? IMAGE_OK : IMAGE_UNSUPPORTED;
-}
-
-static uint32_t divide_up(uint64_t value, uint64_t divisor) { return (uint32_t)((value + divisor - 1) / divisor); }
-
-typedef struct {
-  uint32_t samples, tiles;
-} axis;
-
-// Measures x (0) or y (1) from the SIZ marker, at the sampling of the finest component.
-static axis measure(const uint8_t* siz, uint32_t components, uint32_t which, uint32_t reduce) {
-  const uint8_t* const fields = siz + 6 + 4 * which;
-  const uint32_t end = load_be32(fields), start = load_be32(fields + 8), tile = load_be32(fields + 16), tile_start = load_be32(fields + 24);
-  uint64_t step = 255;
-  for (uint32_t i = 0; i < components; ++i) step = siz[41 + 3 * i + which] < step ? siz[41 + 3 * i + which] : step;
-  if (start >= end || tile_start > start || !tile || !step) return (axis){0};
-  return (axis){divide_up(end, step << reduce) - divide_up(start, step << reduce), divide_up(end - tile_start, tile)};
 }
 
 // Each row of a tile costs as much as several pixels, however few it has.
@@ -98,19 +81,19 @@ static bool has_every_tile(cursor c, uint32_t tiles) {
 
 image_status jp2_take_survey(jp2_survey* survey, qip_job* job, uint32_t reduce, image_limits limits) {
   cursor c = {job->input, &job->failure_offset, job->input_size};
-  survey->has_boxes = peek(c, 12) && memcmp(c.file, "\0\0\0\x0cjP  \r\n\x87\n", 12) == 0;
+  survey->has_boxes = peek(c, kSignatureSize) && starts_boxes(c.file);
   if (survey->has_boxes) {
     if (read_colour(survey, c)) return IMAGE_UNSUPPORTED;
     *c.at = 0;
     if (!enter_box(c, "jp2c")) return IMAGE_MALFORMED;
   }
 
-  const uint8_t* const start = peek(c, 42);
-  if (!start || load_be16(start) != kSoc || load_be16(start + 2) != kSiz) return IMAGE_MALFORMED;
-  *c.at += 2;
-  const uint8_t* const siz = start + 2;
-  const uint32_t components = load_be16(siz + 38);
-  if (!components || !peek(c, 40 + 3 * components)) return IMAGE_MALFORMED;
+  const uint8_t* const start = peek(c, kSocSize + siz_size(0));
+  if (!start || !starts_codestream(start)) return IMAGE_MALFORMED;
+  *c.at += kSocSize;
+  const uint8_t* const siz = start + kSocSize;
+  const uint32_t components = component_count(siz);
+  if (!components || !peek(c, siz_size(components))) return IMAGE_MALFORMED;
   if (components > kMostComponents) return IMAGE_UNSUPPORTED;
   if (!read_main_header(c, &reduce)) return IMAGE_MALFORMED;
 

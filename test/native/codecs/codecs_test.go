@@ -4,12 +4,15 @@ package codecs
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
 	"rules_wasm_c/host/qip"
+	"rules_wasm_c/test/catalog"
 	"rules_wasm_c/test/fixture"
 	"rules_wasm_c/test/jp2"
 	"rules_wasm_c/test/pictures"
@@ -26,6 +29,7 @@ func cjpeg(arguments ...string) []byte {
 	return fixture.Must(fixture.Convert("cjpeg", pictures.PPM(scene), append(arguments, "-outfile", "out.jpg", "in.ppm")...))
 }
 
+// inputs are the declared samples, unless a format has kernels that need larger ones.
 func inputs(contentType string) [][]byte {
 	switch contentType {
 	case "image/bmp":
@@ -40,7 +44,7 @@ func inputs(contentType string) [][]byte {
 		picture := jp2.Of(scene, 0, 1, 2)
 		return [][]byte{picture.Encode(jp2.Coding{Levels: 3}), picture.Encode(jp2.Coding{Levels: 3, Ratio: 4})}
 	}
-	panic("there is no input of type " + contentType)
+	return slices.Collect(maps.Values(catalog.Samples(contentType)))
 }
 
 func compare(t *testing.T, name string, module fixture.Component, input []byte, uniforms qip.Uniforms) (rejected bool) {

@@ -1,7 +1,7 @@
 """A test of some codecs' native twins."""
 
 load("@rules_go//go:def.bzl", "go_test")
-load("//test:components.bzl", "NATIVE_ENCODERS")
+load("//test:components.bzl", "CATALOG_FILES", "NATIVE_ENCODERS")
 load("//test/fixture:defs.bzl", "fixtures")
 
 def twins_test(name, components, tags = []):
@@ -14,7 +14,7 @@ def twins_test(name, components, tags = []):
     """
     fixtures(
         name = name + ".fixtures",
-        files = NATIVE_ENCODERS + [component + "-native" for component in components],
+        files = CATALOG_FILES + NATIVE_ENCODERS + [component + "-native" for component in components],
         modules = components,
         tags = ["manual"],
     )
@@ -27,5 +27,5 @@ def twins_test(name, components, tags = []):
             "RULES_WASM_C_SPEC": "$(rlocationpath {}.fixtures)".format(name),
         },
         tags = tags,
-        deps = ["//host/qip", "//test/fixture", "//test/jp2", "//test/pictures"],
+        deps = ["//host/qip", "//test/catalog", "//test/fixture", "//test/jp2", "//test/pictures"],
     )

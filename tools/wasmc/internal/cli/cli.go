@@ -17,7 +17,8 @@ type Command struct {
 	Name, Summary string
 	Forms         []string // what may follow the name
 	Details       string
-	Verbatim      bool // all that follows the name is operands, for another program to parse
+	Describe      func() string // gives Details that take work to make, which other commands should not wait for
+	Verbatim      bool          // all that follows the name is operands, for another program to parse
 	// Define adds the options, and returns what runs once they are parsed.
 	Define func(*pflag.FlagSet) Action
 }
@@ -101,6 +102,9 @@ func (c Command) run(arguments []string) error {
 		return usageError{err}
 	}
 	if *help {
+		if c.Describe != nil {
+			c.Details = c.Describe()
+		}
 		prefix := "wasmc " + c.Name + " "
 		fmt.Printf("Usage: %s%s\n\n%s.\n%s\n\nOptions:\n%s", prefix, strings.Join(c.Forms, "\n       "+prefix), c.Summary, c.Details, flags.FlagUsagesWrapped(80))
 		return nil

@@ -3,7 +3,8 @@
 load("//wasm_rules:support.bzl", "WasmModuleInfo")
 
 def _builtin_codecs_impl(ctx):
-    outputs = []
+    outputs = [ctx.actions.declare_file("builtin/" + ctx.file.catalog.basename)]
+    ctx.actions.symlink(output = outputs[0], target_file = ctx.file.catalog)
     for target in ctx.attr.modules:
         for file in target[DefaultInfo].files.to_list():
             outputs.append(ctx.actions.declare_file("builtin/" + file.basename))
@@ -14,6 +15,9 @@ def _builtin_codecs_impl(ctx):
 
 builtin_codecs = rule(
     implementation = _builtin_codecs_impl,
-    doc = "Puts each module's files and declaration in `builtin/`, since Go embeds only from a package's own folder.",
-    attrs = {"modules": attr.label_list(providers = [WasmModuleInfo])},
+    doc = "Puts the catalog and each module's files and declaration in `builtin/`, since Go embeds only from a package's own folder.",
+    attrs = {
+        "catalog": attr.label(allow_single_file = True),
+        "modules": attr.label_list(providers = [WasmModuleInfo]),
+    },
 )

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/tetratelabs/wazero/api"
 
 	"rules_wasm_c/host/engine"
 	"rules_wasm_c/host/qip"
+	"rules_wasm_c/internal/imageformat"
 	"rules_wasm_c/internal/policy"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 )
@@ -21,64 +21,77 @@ const maxPixels = "max_pixels"
 
 // converter picks and runs the codecs for one output format.
 type converter struct {
-	codecs   codecs
+	*builtins
 	uniforms qip.Uniforms
 	encoder  *codec // nil for BMP
 	opaque   *codec // a smaller encoder that gives the same bytes for an opaque picture, or nil
 }
 
-func newConverter(all codecs, to *format, lossless bool, uniforms qip.Uniforms) (*converter, error) {
-	c := &converter{codecs: all, uniforms: uniforms}
-	opaque := all["bmp-bgra32-to-webp-lossy-opaque"]
+func newConverter(b *builtins, to *imageformat.Format, lossless bool, uniforms qip.Uniforms) (*converter, error) {
+	c := &converter{builtins: b, uniforms: uniforms}
+	if err := c.chooseEncoder(to, lossless); err != nil {
+		return nil, err
+	}
+	return c, c.checkUniforms()
+}
+
+func (c *converter) chooseEncoder(to *imageformat.Format, lossless bool) error {
+	isLossless := func(f *imageformat.Format) bool { return f.Encoder(imageformat.Lossless) != nil }
 	switch {
-	case to == bmp:
-	case to == jpeg && lossless:
-		return nil, cli.Usage("JPEG output is lossy. Leave out --lossless, or write WebP")
-	case to == jpeg:
-		c.encoder = all["bmp-bgra32-to-jpeg-lossy"]
+	case to.IsBMP():
+		return nil
+	case lossless && !isLossless(to):
+		return cli.Usage("%s output is lossy. Leave out --lossless, or write %s", to.Title, titles(c.formats.Outputs().Where(isLossless), "or"))
 	case lossless:
-		c.encoder = all["bmp-bgra32-to-webp-lossless"]
-	case uniforms["background_color_rgb"] != "":
-		c.encoder = opaque
-	default:
-		c.encoder = all["bmp-bgra32-to-webp-lossy"]
-		// The opaque encoder has less room for what this setting keeps.
-		if uniforms["low_memory"] == "" {
-			c.opaque = opaque
+		c.encoder = c.codecs[to.Encoder(imageformat.Lossless).Name]
+		return nil
+	}
+	c.encoder = c.codecs[to.Encoders[0].Name]
+	if opaque := to.Encoder(imageformat.Opaque); opaque != nil {
+		isGiven := func(key string) bool { return c.uniforms[key] != "" }
+		asksForOpaque := func(key string) bool { return isGiven(key) && !slices.Contains(c.encoder.uniformKeys(), key) }
+		if codec := c.codecs[opaque.Name]; slices.ContainsFunc(codec.uniformKeys(), asksForOpaque) {
+			c.encoder = codec
+		} else if !slices.ContainsFunc(opaque.CrampedBy, isGiven) {
+			c.opaque = codec
 		}
 	}
+	return nil
+}
+
+func (c *converter) checkUniforms() error {
 	known := map[string]policy.Uniform{}
-	for _, from := range formats {
+	for _, from := range c.formats {
 		for _, codec := range c.chain(from) {
 			for _, uniform := range codec.declared.Component.Uniforms {
 				known[uniform.Key] = uniform
 			}
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(uniforms)) {
+	for _, key := range slices.Sorted(maps.Keys(c.uniforms)) {
 		uniform, ok := known[key]
 		if !ok {
-			return nil, cli.Usage("this conversion has no uniform %q; it has %v", key, slices.Sorted(maps.Keys(known)))
+			return cli.Usage("this conversion has no uniform %q; it has %v", key, slices.Sorted(maps.Keys(known)))
 		}
 		// Every uniform of the codecs is an i32.
-		value, err := engine.ParseValue(uniforms[key], api.ValueTypeI32)
+		value, err := engine.ParseValue(c.uniforms[key], api.ValueTypeI32)
 		lowest, _ := engine.ParseValue(uniform.Min, api.ValueTypeI32)
 		highest, _ := engine.ParseValue(uniform.Max, api.ValueTypeI32)
 		if err != nil {
-			return nil, cli.Usage("uniform %s: %w", key, err)
+			return cli.Usage("uniform %s: %w", key, err)
 		} else if err := qip.CheckRange(key, api.ValueTypeI32, value, lowest, highest); err != nil {
-			return nil, cli.Usage("%w", err)
+			return cli.Usage("%w", err)
 		}
 	}
-	return c, nil
+	return nil
 }
 
 // chain is what a file of a format goes through, unless it turns out to be opaque.
-func (c *converter) chain(from *format) []*codec {
-	return slices.DeleteFunc([]*codec{c.codecs[from.decoder], c.encoder}, func(c *codec) bool { return c == nil })
+func (c *converter) chain(from *imageformat.Format) []*codec {
+	return slices.DeleteFunc([]*codec{c.codecs[from.Decoder], c.encoder}, func(c *codec) bool { return c == nil })
 }
 
-func (c *converter) uniformKeys(from *format) (keys []string) {
+func (c *converter) uniformKeys(from *imageformat.Format) (keys []string) {
 	for _, codec := range c.chain(from) {
 		keys = append(keys, codec.uniformKeys()...)
 	}
@@ -93,36 +106,13 @@ func (c *converter) largestInput() (capacity uint32) {
 	return capacity
 }
 
-// memoryFor estimates the most that a file needs at once, from its start and its size.
-func (c *converter) memoryFor(head []byte, fileSize int64) int64 {
-	from := formatOf(head)
-	if from == nil {
-		return fileSize
-	}
-	width, height := from.sides(head)
-	if width == 0 || height == 0 {
-		return math.MaxInt64
-	}
-	limit, err := engine.ParseValue(c.uniforms[maxPixels], api.ValueTypeI32)
-	if err != nil {
-		limit = 1 << 30
-	}
-	bmpSize := 4 * int64(min(uint64(width)*uint64(height), limit))
-	var instance int64
-	for _, codec := range c.chain(from) {
-		instance = max(instance, codec.memoryFor(bmpSize))
-	}
-	// Go holds the file, the BMP and the result; and the decoder, the file once more.
-	return instance + 2*fileSize + 2*bmpSize
-}
-
 // convert also names the codecs that it used.
 func (c *converter) convert(ctx context.Context, data []byte) (_ []byte, used []string, err error) {
-	from := formatOf(data)
+	from := c.formats.Of(data)
 	if len(data) == 0 {
 		return nil, nil, errors.New("it is empty")
 	} else if from == nil {
-		return nil, nil, errors.New("it is not a PNG, JPEG, WebP, JPEG 2000 or BMP image")
+		return nil, nil, fmt.Errorf("it is not a %s image", titles(c.formats, "or"))
 	}
 	chain := c.chain(from)
 	if len(chain) == 0 {
@@ -130,7 +120,7 @@ func (c *converter) convert(ctx context.Context, data []byte) (_ []byte, used []
 	}
 	for key := range c.uniforms {
 		if !slices.Contains(c.uniformKeys(from), key) {
-			return nil, nil, fmt.Errorf("the uniform %s does not apply to %s input", key, from.name)
+			return nil, nil, fmt.Errorf("the uniform %s does not apply to %s input", key, from.Title)
 		}
 	}
 	for _, codec := range chain {

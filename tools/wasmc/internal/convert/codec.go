@@ -2,14 +2,9 @@ package convert
 
 import (
 	"context"
-	"embed"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"slices"
-	"strings"
 	"sync"
 
 	"rules_wasm_c/host/engine"
@@ -18,9 +13,6 @@ import (
 	"rules_wasm_c/tools/wasmc/internal/module"
 )
 
-//go:embed builtin
-var builtin embed.FS
-
 // codec is a built-in component, which is compiled on first use.
 type codec struct {
 	module.File
@@ -28,41 +20,17 @@ type codec struct {
 	compile  func() (*engine.Module, error)
 }
 
-// codecs are by the name of the component.
-type codecs map[string]*codec
-
-func builtinCodecs(ctx context.Context) (codecs, error) {
-	const suffix = ".large.wasm"
-	paths, _ := fs.Glob(builtin, "builtin/*"+suffix)
-	if len(paths) == 0 {
-		return nil, errors.New("this wasmc has no codecs, since Bazel did not build it. Build //tools/wasmc")
+func readCodec(name string) (*codec, error) {
+	c := &codec{File: module.File{Name: name}}
+	wasm, wasmErr := builtin.ReadFile("builtin/" + name + ".large.wasm")
+	declaration, declarationErr := builtin.ReadFile("builtin/" + name + ".large.declaration.json")
+	if err := errors.Join(wasmErr, declarationErr, json.Unmarshal(declaration, &c.declared)); err != nil {
+		return nil, err
 	}
-	all := codecs{}
-	for _, path := range paths {
-		c := &codec{}
-		c.Name = strings.TrimSuffix(strings.TrimPrefix(path, "builtin/"), suffix)
-		wasm, wasmErr := builtin.ReadFile(path)
-		declaration, declarationErr := builtin.ReadFile(module.Beside(path, ".declaration.json"))
-		if err := errors.Join(wasmErr, declarationErr, json.Unmarshal(declaration, &c.declared)); err != nil {
-			return nil, err
-		}
-		c.Wasm = wasm
-		c.Declare(&c.declared)
-		c.compile = sync.OnceValues(func() (*engine.Module, error) { return c.Load(ctx) })
-		all[c.Name] = c
-	}
-	return all, nil
-}
-
-func printLicenses(out io.Writer) error {
-	paths, _ := fs.Glob(builtin, "builtin/*.licenses.txt")
-	for _, path := range paths {
-		text, _ := builtin.ReadFile(path)
-		if _, err := fmt.Fprintf(out, "In %s:\n\n%s", strings.TrimSuffix(strings.TrimPrefix(path, "builtin/"), ".large.licenses.txt"), text); err != nil {
-			return err
-		}
-	}
-	return nil
+	c.Wasm = wasm
+	c.Declare(&c.declared)
+	c.compile = sync.OnceValues(func() (*engine.Module, error) { return c.Load(context.Background()) })
+	return c, nil
 }
 
 func (c *codec) uniformKeys() (keys []string) {

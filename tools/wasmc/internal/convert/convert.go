@@ -7,14 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"rules_wasm_c/internal/imageformat"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 )
 
@@ -23,22 +24,16 @@ var Command = cli.Command{
 	Name:    "convert",
 	Summary: "Convert images with the built-in codecs",
 	Forms:   []string{"IN -o OUT [-u KEY=VALUE]...", "FILE|FOLDER... -o FOLDER --to FORMAT [-u KEY=VALUE]..."},
-	Details: `It reads PNG, JPEG, WebP, JPEG 2000 and BMP, by their content, and writes WebP,
-JPEG and BMP, by the output's name. - is standard input or output. In an output
-folder, a file that is there is kept and its input skipped, unless you --overwrite.
-
-Uniforms, with their defaults:
-  WebP             quality=95 method=4 sharp_yuv=1 low_memory=1
-                   background_color_rgb=0xRRGGBB drops alpha
-  Lossless WebP    level=6
-  JPEG             quality=85 subsample=2 progressive=0
-                   background_color_rgb=0xFFFFFF
-  JPEG 2000 input  reduce=0`,
+	Describe: func() string {
+		b, _ := loadBuiltins()
+		return b.details()
+	},
 	Define: func(flags *pflag.FlagSet) cli.Action {
+		b, _ := loadBuiltins()
 		o := &options{memory: 2 << 30, uniforms: cli.UniformsOption(flags, "set `KEY=VALUE` for the codec that has it")}
 		flags.StringVarP(&o.output, "output", "o", cli.Standard, "write to `PATH`, a file or a folder")
-		flags.StringVar(&o.to, "to", "", "write `FORMAT`: webp, jpeg or bmp")
-		flags.BoolVar(&o.lossless, "lossless", false, "write WebP that keeps every pixel")
+		flags.StringVar(&o.to, "to", "", "write `FORMAT`: "+b.outputNames())
+		flags.BoolVar(&o.lossless, "lossless", false, "write a file that keeps every pixel")
 		flags.BoolVar(&o.overwrite, "overwrite", false, "replace the files that are in the output folder")
 		flags.Func("max-pixels", "refuse a picture of more than `N` pixels", func(count string) error { return flags.Set("uniform", maxPixels+"="+count) })
 		flags.IntVarP(&o.workers, "jobs", "j", runtime.GOMAXPROCS(0), "convert at most `N` files at once")
@@ -59,7 +54,7 @@ type options struct {
 }
 
 func (o *options) run(ctx context.Context, operands []string) error {
-	all, err := builtinCodecs(ctx)
+	b, err := loadBuiltins()
 	switch {
 	case err != nil:
 		return err
@@ -71,11 +66,11 @@ func (o *options) run(ctx context.Context, operands []string) error {
 		return cli.Usage("--jobs must be above 0")
 	}
 	intoFolder := len(operands) > 1 || isFolder(operands[0]) || isFolder(o.output) || strings.HasSuffix(o.output, "/")
-	p := &plan{folder: o.output, overwrite: o.overwrite}
-	if p.to, err = o.outputFormat(intoFolder); err != nil {
+	p := &plan{formats: b.formats, folder: o.output, overwrite: o.overwrite}
+	if p.to, err = o.outputFormat(b, intoFolder); err != nil {
 		return err
 	}
-	c, err := newConverter(all, p.to, o.lossless, o.uniforms.Between(0, len(operands)))
+	c, err := newConverter(b, p.to, o.lossless, o.uniforms.Between(0, len(operands)))
 	if err != nil {
 		return err
 	}
@@ -106,8 +101,8 @@ func (o *options) run(ctx context.Context, operands []string) error {
 	return nil
 }
 
-func (o *options) outputFormat(intoFolder bool) (*format, error) {
-	named := formatNamed(extension(o.output))
+func (o *options) outputFormat(b *builtins, intoFolder bool) (*imageformat.Format, error) {
+	named := b.formats.Named(extension(o.output))
 	if intoFolder {
 		_, err := os.Stat(o.output)
 		if o.output == cli.Standard || o.output == "" || (!isFolder(o.output) && (err == nil || named != nil)) {
@@ -117,32 +112,17 @@ func (o *options) outputFormat(intoFolder bool) (*format, error) {
 	}
 	to := named
 	if o.to != "" {
-		to = formatNamed(o.to)
+		to = b.formats.Named(o.to)
 	}
 	switch {
 	case to == nil && o.to == "":
-		return nil, cli.Usage("the output's name does not say which format to write. Give --to webp, jpeg or bmp")
-	case to == nil || to == png || to == jp2:
-		return nil, cli.Usage("cannot write %s. Choose webp, jpeg or bmp", cmp.Or(o.to, extension(o.output)))
+		return nil, cli.Usage("the output's name does not say which format to write. Give --to %s", b.outputNames())
+	case !slices.Contains(b.formats.Outputs(), to):
+		return nil, cli.Usage("cannot write %s. Choose %s", cmp.Or(o.to, extension(o.output)), b.outputNames())
 	case named != nil && named != to:
-		return nil, cli.Usage("--to says %s, but the name %s says %s", to.name, o.output, named.name)
+		return nil, cli.Usage("--to says %s, but the name %s says %s", to.Title, o.output, named.Title)
 	}
 	return to, nil
-}
-
-// needs estimates a job's memory. A pipe can be read only once, so it runs alone.
-func (c *converter) needs(j job) int64 {
-	const headSize = 1 << 20 // Metadata may come before the sides.
-	if j.err != nil {
-		return 0
-	}
-	info, err := os.Stat(j.input)
-	if j.input == cli.Standard || (err == nil && !info.Mode().IsRegular()) {
-		return math.MaxInt64
-	} else if err != nil {
-		return 0
-	}
-	return c.memoryFor(readHead(j.input, headSize), info.Size())
 }
 
 // convert returns a note for --verbose.

@@ -3,11 +3,13 @@ package convert
 import (
 	"bytes"
 	stdjpeg "image/jpeg"
+	"os"
 	"slices"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 
+	"rules_wasm_c/internal/imageformat"
 	"rules_wasm_c/test/pictures"
 )
 
@@ -46,7 +48,9 @@ func headers() [][]byte {
 	picture := pictures.Scene(300, 2)
 	var photo bytes.Buffer
 	stdjpeg.Encode(&photo, picture, nil)
-	const riff, codestream = "RIFF\x00\x00\x00\x00WEBP", "\xff\x4f\xff\x51\x00\x29\x00\x00\x00\x00\x01\x2d\x00\x00\x00\x04\x00\x00\x00\x01\x00\x00\x00\x02"
+	const riff = "RIFF\x00\x00\x00\x00WEBP"
+	const tilesAndComponent = "\x00\x00\x01\x2d\x00\x00\x00\x04\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x07\x01\x01"
+	const codestream = "\xff\x4f\xff\x51\x00\x29\x00\x00\x00\x00\x01\x2d\x00\x00\x00\x04\x00\x00\x00\x01\x00\x00\x00\x02" + tilesAndComponent
 	return [][]byte{
 		pictures.PNG(picture),
 		pictures.BMP(picture),
@@ -61,9 +65,31 @@ func headers() [][]byte {
 	}
 }
 
+func builtinsOrSkip(t *testing.T) *builtins {
+	b, err := loadBuiltins()
+	if len(b.formats) == 0 && os.Getenv("TEST_SRCDIR") == "" {
+		t.Skip(err)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+func TestOnlyAFormatWithAnEncoderIsWritten(t *testing.T) {
+	b := *builtinsOrSkip(t)
+	b.formats = append(imageformat.Catalog{{Name: "new", Extensions: []string{"new"}, Decoder: "new-to-bmp-bgra32"}}, b.formats...)
+	for _, format := range b.formats {
+		_, err := (&options{to: format.Name}).outputFormat(&b, false)
+		if written := len(format.Encoders) > 0 || format.Name == "bmp"; written != (err == nil) {
+			t.Errorf("--to %s gave %v", format.Name, err)
+		}
+	}
+}
+
 func TestSidesComeFromEachHeader(t *testing.T) {
+	b := builtinsOrSkip(t)
 	for _, head := range headers() {
-		if width, height := formatOf(head).sides(head); width != 300 || height != 2 {
+		if _, width, height := b.identify(bytes.NewReader(head)); width != 300 || height != 2 {
 			t.Errorf("%.20q: got %dx%d", head, width, height)
 		}
 	}
@@ -73,9 +99,14 @@ func FuzzHeaders(f *testing.F) {
 	for _, head := range headers() {
 		f.Add(head)
 	}
+	// Outside Bazel it has BMP alone, whose reader is the only one in Go.
+	b, err := loadBuiltins()
+	if err != nil {
+		b = &builtins{formats: imageformat.Catalog{{Signatures: []string{"424d"}}}}
+	}
 	f.Fuzz(func(t *testing.T, head []byte) {
 		bmpIsOpaque(head)
-		if need := new(converter).memoryFor(head, int64(len(head))); need < int64(len(head)) {
+		if need := (&converter{builtins: b}).memoryFor(bytes.NewReader(head), int64(len(head))); need < int64(len(head)) {
 			t.Errorf("it needs %d bytes", need)
 		}
 	})

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"rules_wasm_c/internal/atomicfile"
+	"rules_wasm_c/internal/imageformat"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 )
 
@@ -34,7 +35,8 @@ func (j job) kept() error {
 // plan lists the jobs of a run.
 type plan struct {
 	folder    string // for the outputs, if there may be several
-	to        *format
+	formats   imageformat.Catalog
+	to        *imageformat.Format
 	overwrite bool
 	jobs      []job
 	skipped   int // files in folders that are no images
@@ -83,7 +85,7 @@ func (p *plan) add(operand string) {
 		case strings.HasPrefix(entry.Name(), "."), statErr == nil && !info.Mode().IsRegular():
 			p.skipped++
 		// A damaged image still has its name, and must be reported.
-		case formatNamed(extension(path)) != nil || formatOf(readHead(path, signatureSize)) != nil:
+		case p.formats.Named(extension(path)) != nil || p.formats.Of(readHead(path)) != nil:
 			// Even with --overwrite, an earlier result in the folder itself is no input.
 			j := p.jobFor(path, relative)
 			if output, _ := os.Stat(j.output); os.SameFile(info, output) {
@@ -98,10 +100,10 @@ func (p *plan) add(operand string) {
 }
 
 func (p *plan) jobFor(path, name string) job {
-	if formatNamed(extension(name)) != nil {
+	if p.formats.Named(extension(name)) != nil {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
-	j := job{input: path, output: filepath.Join(atomicfile.Target(p.folder), name+"."+p.to.extensions[0]), mayReplace: p.overwrite}
+	j := job{input: path, output: filepath.Join(atomicfile.Target(p.folder), name+"."+p.to.Extensions[0]), mayReplace: p.overwrite}
 	if _, err := os.Stat(path); err != nil {
 		j.err = err
 	} else if _, err := os.Lstat(j.output); err == nil && !p.overwrite {
@@ -131,18 +133,20 @@ func checkJobs(jobs []job) error {
 	return cli.CheckOutputs(inputs, outputs...)
 }
 
+func extension(path string) string { return strings.TrimPrefix(filepath.Ext(path), ".") }
+
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }
 
-// readHead gives what it can. The read of the whole file reports any error.
-func readHead(path string, size int64) []byte {
+// readHead gives what it can of a signature. The read of the whole file reports any error.
+func readHead(path string) []byte {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, size))
+	head, _ := io.ReadAll(io.LimitReader(file, imageformat.SignatureSize))
 	return head
 }

@@ -1,0 +1,30 @@
+"""A component that finds a picture's size, and has none of the decoder's library."""
+
+load("//wasm_rules:defs.bzl", "qip_component", "qip_uniform")
+load("//wasm_rules:support.bzl", "KIB")
+load("//wasm_rules:warnings.bzl", "STRICT_COPTS")
+
+def header_component(name, format, srcs, deps = []):
+    """Declares the component that `header.h` describes.
+
+    Args:
+      name: the target's name, which is `FORMAT-header`.
+      format: an `image_format`.
+      srcs: the definition of `read_header`.
+      deps: libraries beyond the SDK.
+    """
+    qip_component(
+        name = name,
+        srcs = srcs + [Label(":header.c")],
+        deps = deps + [Label(":sdk")],
+        libs = [Label("//wasm_rules/libs:c")],
+        copts = STRICT_COPTS,
+        input_type = format.content_type,
+        # A segment with a 16-bit length, and its marker.
+        input_capacity = 65 * KIB,
+        output_capacity = 32,
+        uniforms = {"notes": qip_uniform.range(default = 0, min = 0, max = (1 << 63) - 1, type = "i64")},
+        rejections = {"malformed": "the header is damaged, or of another format"},
+        # A host compiles it before its first answer.
+        max_size = 4 * KIB,
+    )

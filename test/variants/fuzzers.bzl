@@ -1,0 +1,27 @@
+"""The fuzzers that .ci/full runs."""
+
+load("@bazel_skylib//rules:write_file.bzl", "write_file")
+load("//components/image:catalog.bzl", "DECODED_FORMATS")
+load("//components/image/bmp:defs.bzl", "BMP")
+
+def fuzzers(name):
+    """Declares `NAME` to build them all, and `NAME.txt`, which has a line for each: its name, its program and its seeds' extensions.
+
+    Args:
+      name: the target's name.
+    """
+    small = "//test/variants:{}.1mp.fuzzer"
+    rows = [("bmp-to-bmp", small.format("bmp-to-bmp"), BMP)]
+    for format in DECODED_FORMATS:
+        rows.append((format.decoder.name, small.format(format.decoder.name), format))
+        rows.append((format.header.name, format.header.label + ".fuzzer", format))
+
+        # An opaque encoder is a part of the one with alpha.
+        rows += [(encoder.name, small.format(encoder.name), BMP) for encoder in format.encoders if encoder.kind != "opaque"]
+    write_file(
+        name = name + ".list",
+        out = name + ".txt",
+        content = [" ".join([component, label.removeprefix("//").replace(":", "/")] + format.extensions) for component, label, format in rows] + [""],
+        tags = ["manual"],
+    )
+    native.filegroup(name = name, srcs = [name + ".txt"] + [label for _, label, _ in rows], tags = ["manual"])
