@@ -27,9 +27,9 @@ var columns = []struct {
 	{"docs/components.md", "Output capacity", func(m string) string {
 		return withCommas(int(fixture.Target(m).Declaration.Component.Output.Capacity))
 	}},
-	{"docs/components.md", "Memory, MiB", func(m string) string {
-		return fmt.Sprintf("%.0f", float64(fixture.Target(m).Declaration.Memory)/(1<<20))
-	}},
+	{"docs/components.md", "Memory, MiB", memoryOf},
+	{"docs/components.md", "Memory for 1 MP, MiB", func(m string) string { return memoryOf(m + ".1mp") }},
+	{"docs/components.md", "Memory for the large budget, MiB", func(m string) string { return memoryOf(m + ".large") }},
 }
 
 func TestTheTablesGiveTheSizesThatAreBuilt(t *testing.T) {
@@ -82,6 +82,10 @@ func cellsUnder(title, page string) (cells []cell) {
 
 func sizeOf(module string) int {
 	return int(fixture.Must(os.Stat(fixture.Must(fixture.Target(module).Wasm.Path()))).Size())
+}
+
+func memoryOf(module string) string {
+	return fmt.Sprintf("%.0f", float64(fixture.Target(module).Declaration.Memory)/(1<<20))
 }
 
 func kilobytes(size int) string { return fmt.Sprintf("%d KB", (size+500)/1000) }
