@@ -2,6 +2,7 @@ package llvm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -47,7 +48,7 @@ func Provide(folder string, create func() error) error {
 		return err
 	}
 	if err := create(); err != nil {
-		return err
+		return errors.Join(err, os.RemoveAll(folder))
 	}
 	return seal.Write(folder)
 }
