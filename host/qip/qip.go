@@ -11,13 +11,11 @@ import (
 	"github.com/tetratelabs/wazero/api"
 
 	"rules_wasm_c/host/engine"
+	"rules_wasm_c/internal/policy"
 )
 
-// Mode is a reason for a rejection. The ABI has only its number.
-type Mode struct {
-	Name    string `json:"name"`
-	Meaning string `json:"meaning"`
-}
+// Mode is a reason for a rejection, with a Name and a Meaning. The ABI has only its number.
+type Mode = policy.Mode
 
 // Rejection is an expected failure. The instance can be used again.
 type Rejection struct {

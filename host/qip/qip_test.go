@@ -22,7 +22,7 @@ func instantiate(t *testing.T, m assemble.Module) *Instance {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { module.Close(t.Context()) })
-	instance, err := Instantiate(t.Context(), module, []Mode{{"first", "one"}, {"second", "two"}})
+	instance, err := Instantiate(t.Context(), module, []Mode{{Name: "first"}, {Name: "second"}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rules_wasm_c/internal/configheader"
+	"rules_wasm_c/internal/libsymbols"
 )
 
 // provider is what defines a symbol that the library does not.
@@ -20,9 +21,9 @@ const (
 )
 
 var (
-	allocation = regexp.MustCompile(`^(malloc|calloc|realloc|free|aligned_alloc|posix_memalign|memalign)$`)
-	copying    = regexp.MustCompile(`^mem(cpy|move|set|cmp)$`)
-	jump       = regexp.MustCompile(`^_?(sig)?(set|long)jmp$`)
+	allocation = regexp.MustCompile("^" + libsymbols.Allocation + "$")
+	copying    = regexp.MustCompile("^" + libsymbols.Copying + "$")
+	jump       = regexp.MustCompile("^" + libsymbols.Jump + "$")
 	hostFree   = regexp.MustCompile(`^(v?((s|sn|as)printf|sscanf)|(asc|c|diff|gm|local|mk|strf|strp)time(_r)?|timegm|atexit)$`)
 	process    = regexp.MustCompile(`env$|(?i:exit)$|^(system|realpath|mk\w*temps?|getloadavg)$`)
 

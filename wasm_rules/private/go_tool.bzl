@@ -9,7 +9,7 @@ _GO = Label("@rules_go//go:toolchain")
 # Go takes only absolute paths for these. Inlining and DWARF would cost more to compile than they save.
 _BUILD = """\
 export GOROOT="$PWD/$1" GOCACHE="$PWD/$2.cache"
-"$GOROOT/bin/go" build -C "$3" -tags=go_tool -trimpath -buildvcs=false -gcflags='all=-l -dwarf=false' -ldflags='-s -w' -o "$PWD/$2" "./$4"
+"$GOROOT/bin/go" build -C "$3" -trimpath -buildvcs=false -gcflags='all=-l -dwarf=false' -ldflags='-s -w' -o "$PWD/$2" "./$4"
 """
 
 def _go_tool_impl(ctx):
@@ -44,20 +44,20 @@ _go_tool = rule(
     toolchains = [_GO],
 )
 
-def go_tool(name, imports = []):
-    """Builds this package's program. It is manual, or `//...` would build it for the target platform too.
-
-    Args:
-      name: the target's name.
-      imports: all of our packages that it needs, directly or not. Each has `go_tool_sources`, as this one has.
-    """
-    _go_tool(
-        name = name,
-        srcs = [":tool_sources", "//:go.mod"] + [package + ":tool_sources" for package in imports],
-        tags = ["manual"],
-        visibility = ["//visibility:public"],
-    )
+def go_tool(name):
+    """Builds this package's program. It is manual, or `//...` would build it for the target platform too."""
+    _go_tool(name = name, srcs = [":tool_sources", "//:go.mod"], tags = ["manual"], visibility = ["//visibility:public"])
 
 def go_tool_sources(name):
-    """Offers a package's files to `go_tool`."""
-    native.filegroup(name = name, srcs = native.glob(["*.go", "*.tmpl"], exclude = ["*_test.go"], allow_empty = True), visibility = ["//tools:__subpackages__"])
+    """Offers `go_tool` a package's files and those of all that it imports. It comes after the package's `go_library`.
+
+    Args:
+      name: `tool_sources`, as in each of those packages.
+    """
+    imported = [dep for rule in native.existing_rules().values() if rule["kind"] == "go_library" for dep in rule["deps"]]
+    own = native.glob(["*.go", "*.tmpl"], exclude = ["*_test.go"], allow_empty = True)
+    native.filegroup(
+        name = name,
+        srcs = own + [native.package_relative_label(dep).same_package_label(name) for dep in imported],
+        visibility = ["//:__subpackages__"],
+    )

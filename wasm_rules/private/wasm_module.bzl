@@ -22,8 +22,8 @@ _WASI = Label("//wasm_rules/libs:wasi")
 _COUNTING_FLAGS = ["-Wl,--allow-undefined"] + ["-Wl,--export=__{}___llvm_prf_{}".format(end, part) for end in ("start", "stop") for part in ("data", "names")]
 
 def _link_inputs(cc_infos):
-    """Returns archives, whole archives, flags and other files, in link order, and each archive's target."""
-    inputs = struct(archives = [], whole = [], objects = [], flags = [], others = [], owners = {})
+    """Returns archives, what is linked whole, flags and other files, in link order, and the target of each."""
+    inputs = struct(archives = [], whole = [], flags = [], others = [], owners = {})
     linking = cc_common.merge_cc_infos(cc_infos = cc_infos).linking_context
     for linker_input in linking.linker_inputs.to_list():
         inputs.flags.extend(linker_input.user_link_flags)
@@ -32,11 +32,11 @@ def _link_inputs(cc_infos):
             archive = library.static_library or library.pic_static_library
             if not archive:
                 fail("{} is a shared library, which a module cannot link. Build it from source.".format(label_text(linker_input.owner)))
-            (inputs.whole if library.alwayslink else inputs.archives).append(archive)
-            if library.alwayslink:
-                # The same code as `whole`, with no wait for an archiver to copy it.
-                inputs.objects.extend(library.objects or [archive])
-            inputs.owners[archive.path] = label_text(linker_input.owner)
+
+            # An archive that is always linked goes in as its objects, with no wait for an archiver to copy them.
+            files = (library.objects or [archive]) if library.alwayslink else [archive]
+            (inputs.whole if library.alwayslink else inputs.archives).extend(files)
+            inputs.owners.update({file.path: label_text(linker_input.owner) for file in files})
     return inputs
 
 def _build(ctx):
@@ -51,11 +51,11 @@ def _build(ctx):
 
     linker = ctx.toolchains[TOOLCHAIN_TYPE].wasm_ld
     link = _link_inputs([dep[CcInfo] for dep in ctx.attr.deps] + [library[SystemLibraryInfo].cc_info for library in libs])
-    link_files = [linker.files] + link.objects + link.archives + link.others
+    link_files = [linker.files] + link.whole + link.archives + link.others
     request = {
         "declaration": declaration,
         "linker": linker.executable.path,
-        "whole": paths(link.objects),
+        "whole": paths(link.whole),
         "archives": paths(link.archives),
         "flags": link.flags + (_COUNTING_FLAGS if counting else ["-Wl,-mllvm," + COLD_CUTOFF] if ctx.attr.profile else []),
         "size": ctx.attr.opt == "size",
@@ -110,9 +110,9 @@ def _build(ctx):
     run_helper(
         ctx,
         "link-map",
-        request | {"whole": paths(link.whole), "nm": nm.executable.path, "owners": link.owners, "output": link_map.path},
+        request | {"nm": nm.executable.path, "owners": link.owners, "output": link_map.path},
         mnemonic = "WasmLinkMap",
-        inputs = link_files + link.whole + [nm.files],
+        inputs = link_files + [nm.files],
         outputs = [link_map],
         execution_requirements = linker.requirements,
         toolchain = TOOLCHAIN_TYPE,

@@ -106,11 +106,7 @@ func (s *Subject) NewComponent(ctx context.Context) (Component, error) {
 	if s.Declaration.Component == nil {
 		return Component{}, fmt.Errorf("%s is no qip_component, so a case needs `call` or `argv`", s.Declaration.Label)
 	}
-	var modes []qip.Mode
-	for _, mode := range s.Declaration.Component.Rejections {
-		modes = append(modes, qip.Mode(mode))
-	}
-	instance, err := qip.Instantiate(ctx, s.Module, modes)
+	instance, err := qip.Instantiate(ctx, s.Module, s.Declaration.Component.Rejections)
 	if err != nil {
 		return Component{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rules_wasm_c/internal/libsymbols"
 	"rules_wasm_c/internal/wasmbin"
 )
 
@@ -42,11 +43,11 @@ const (
 )
 
 var importAdvice = advice{
-	{`^env\.(malloc|calloc|realloc|free|aligned_alloc|posix_memalign|memalign)$`,
+	{`^env\.` + libsymbols.Allocation + `$`,
 		"Add " + libs + ":arena to `libs`."},
-	{`^env\.(memcpy|memmove|memset|memcmp|__[a-z]+[sdt][if][23]|__(fix|float)\w+)$`,
+	{`^env\.(` + libsymbols.Copying + `|__[a-z]+[sdt][if][23]|__(fix|float)\w+)$`,
 		"Add " + libs + ":builtins to `libs`."},
-	{`^env\._?(sig)?(setjmp|longjmp)$`,
+	{`^env\.` + libsymbols.Jump + `$`,
 		"setjmp needs exception handling, which modules do not use. Use wasm_try and wasm_throw of " + libs + ":guard."},
 	{`^env\.(_Z(n[wa]|d[la]|NK?St|St)\w+|__cxa_\w+|__dynamic_cast)$`, needsCXX},
 	{`^env\.__main_argc_argv$`, "A command needs a `main`. Define one that takes nothing, or argc and argv; or list the module's functions in `exports`."},

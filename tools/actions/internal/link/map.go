@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,12 +17,13 @@ import (
 type MapRequest struct {
 	Request
 	NM     string
-	Owners map[string]string // the label of each archive
+	Owners map[string]string // the label of each archive and object
 }
 
 type extraction struct{ by, symbol string }
 
-var symbolLine = regexp.MustCompile(`^(.+?):([^:]+): [-0-9a-f]+ (\w) (.+)$`)
+// After the file's path. It names a member only for an archive.
+var symbolLine = regexp.MustCompile(`^:(?:([^:]+):)? [-0-9a-f]+ (\w) (.+)$`)
 
 // WriteMap writes a linkmap.Map as JSON.
 func WriteMap(request *MapRequest) error {
@@ -38,21 +40,24 @@ func WriteMap(request *MapRequest) error {
 			return fmt.Errorf("llvm-nm failed on %s: %w", archive, err)
 		}
 		for line := range strings.SplitSeq(string(listing), "\n") {
-			fields := symbolLine.FindStringSubmatch(line)
+			fields := symbolLine.FindStringSubmatch(strings.TrimPrefix(line, archive))
 			if fields == nil {
 				continue
 			}
-			member := archive + "(" + fields[2] + ")"
+			member, name := archive+"("+fields[1]+")", fields[1]
+			if name == "" {
+				member, name = archive, filepath.Base(archive)
+			}
 			reason, ok := extracted[member]
 			if !ok && !slices.Contains(request.Whole, archive) {
 				continue
 			}
 			if _, ok := indexes[member]; !ok {
 				indexes[member] = len(files)
-				files = append(files, linkmap.File{Library: request.Owners[archive], Name: fields[2], NeededFor: reason.symbol, NeededBy: -1})
+				files = append(files, linkmap.File{Library: request.Owners[archive], Name: name, NeededFor: reason.symbol, NeededBy: -1})
 				users = append(users, reason.by)
 			}
-			define(&files[indexes[member]], fields[3], fields[4])
+			define(&files[indexes[member]], fields[2], fields[3])
 		}
 	}
 	for i, user := range users {

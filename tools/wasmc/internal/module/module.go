@@ -70,9 +70,7 @@ func Named(path string, shipped []byte) (_ *wasmbin.Module, namedPath string, er
 // Declare takes the names of rejections from a declaration.
 func (f *File) Declare(declaration *policy.Declaration) {
 	if declaration.Component != nil {
-		for _, mode := range declaration.Component.Rejections {
-			f.Modes = append(f.Modes, qip.Mode(mode))
-		}
+		f.Modes = declaration.Component.Rejections
 	}
 }
 

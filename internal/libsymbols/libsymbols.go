@@ -1,0 +1,9 @@
+// Package libsymbols has patterns for the C functions that a system library other than libs:c stands for.
+package libsymbols
+
+// Each is a regular expression for a whole name.
+const (
+	Allocation = `(malloc|calloc|realloc|free|aligned_alloc|posix_memalign|memalign)` // libs:arena
+	Copying    = `mem(cpy|move|set|cmp)`                                              // libs:builtins
+	Jump       = `_?(sig)?(set|long)jmp`                                              // libs:guard, in their place
+)
