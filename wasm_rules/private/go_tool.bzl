@@ -9,7 +9,7 @@ _GO = Label("@rules_go//go:toolchain")
 # Go takes only absolute paths for these. Inlining and DWARF would cost more to compile than they save.
 _BUILD = """\
 export GOROOT="$PWD/$1" GOCACHE="$PWD/$2.cache"
-"$GOROOT/bin/go" build -C "$3" -trimpath -buildvcs=false -gcflags='all=-l -dwarf=false' -ldflags='-s -w' -o "$PWD/$2" "./$4"
+"$GOROOT/bin/go" build -C "$3" -tags=go_tool -trimpath -buildvcs=false -gcflags='all=-l -dwarf=false' -ldflags='-s -w' -o "$PWD/$2" "./$4"
 """
 
 def _go_tool_impl(ctx):
