@@ -47,7 +47,6 @@ bazel_tests() { suite '^//.* PASSED in ' '^//.* (FAILED|TIMEOUT|NO STATUS)' cach
 check() {
   echo "== [$SECONDS s] $*"
   if "$@"; then
-    echo "PASSED: $*"
     passed=$((passed + 1))
   else
     echo "FAILED: $*"
@@ -55,17 +54,26 @@ check() {
   fi
 }
 
-# start_checks FUNCTION: runs its checks in the background, until collect_checks prints and counts them.
+# start_checks FUNCTION ARGUMENT...: runs its suites and checks in the background, until collect_checks prints and counts them.
 start_checks() {
-  background_log=$(mktemp)
-  "$1" &>"$background_log" &
-  background=$!
+  background=$(mktemp -d)
+  count_apart "$@" &>"$background/output" &
+  background_job=$!
+}
+
+count_apart() {
+  passed=0 failed=0 log=$background/log
+  "$@"
+  echo "$passed $failed" >"$background/counts"
 }
 
 collect_checks() {
-  check wait "$background"
-  suite '^PASSED: ' '^FAILED: ' cat "$background_log"
-  rm "$background_log"
+  local passes=0 failures=1
+  wait "$background_job"
+  cat "$background/output"
+  read -r passes failures <"$background/counts"
+  ((passed += passes, failed += failures))
+  rm -r "$background"
 }
 
 tracked() { git ls-files --cached --others --exclude-standard "$@"; }

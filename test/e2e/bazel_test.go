@@ -33,8 +33,11 @@ type folder struct {
 	*workspace.Workspace
 }
 
+// newRoot is this checkout itself.
+func newRoot(t *testing.T) folder { return folder{t, workspace.New(workspace.Root())} }
+
 // newScratch makes the package //e2e_scratch in this checkout, whose server and outputs all such tests share.
-// So a test may be parallel only if it has no scratch package.
+// So a test may be parallel only once it needs neither.
 func newScratch(t *testing.T, build string, sources files) folder {
 	f := folder{t, workspace.New(filepath.Join(workspace.Root(), "e2e_scratch"))}
 	remove := func() { os.RemoveAll(f.Dir) }

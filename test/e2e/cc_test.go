@@ -34,7 +34,7 @@ func (f folder) stepInNewFolder(name string, sources files, test func(folder)) {
 // The cache is the user's own, since it takes a minute to fill.
 func TestWasmcCC(t *testing.T) {
 	t.Parallel()
-	u, programs := folder{t, workspace.New(workspace.Root())}, t.TempDir()
+	u, programs := newRoot(t), t.TempDir()
 	u.Env = append(u.Env, "PATH="+programs+":"+os.Getenv("PATH"))
 	u.exits(0, fmt.Sprintf("go build -o %q ./tools/wasmc; wasmc cc --version", programs), "clang version 22")
 

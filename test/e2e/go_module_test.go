@@ -38,16 +38,18 @@ func TestCold(t *testing.T) {
 `
 
 func TestTheGoPagesProgramBuildsWithNoBazel(t *testing.T) {
-	s := newScratch(t, "", nil)
-	s.passes("build", "//codecs:go_module")
-	program := regexp.MustCompile("(?s)```go\n(.*? // (.*?)\n}\n)```").FindStringSubmatch(s.read("../docs/go.md"))
+	root := newRoot(t)
+	root.passes("build", "//codecs:go_module")
+	program := regexp.MustCompile("(?s)```go\n(.*? // (.*?)\n}\n)```").FindStringSubmatch(root.read("docs/go.md"))
 	user := folder{t, workspace.New(t.TempDir())}
 	user.writeAll(files{"main.go": program[1], "cold_test.go": concurrentTest, "want": program[2] + "\n"})
-	user.shell(`cp -RL --no-preserve=mode "$1" codecs; (cd codecs; go mod verify; go vet ./...; GOOS=windows go build ./...)
+	user.shell(`cp -RL --no-preserve=mode "$1" codecs`, root.path("bazel-bin/codecs/go_module"))
+	t.Parallel() // The checkout's outputs are copied by now.
+	user.shell(`(cd codecs; go mod verify; go vet ./...; GOOS=windows go build ./...)
 		go mod init app; go mod edit -replace=example.com/codecs=./codecs; go mod tidy
 		CGO_ENABLED=0 go build; ./app | diff want -
 		grep -aq image/webp app; test "$(grep -ac image/jp2 app)" = 0
-		go test -race .`, s.path("../bazel-bin/codecs/go_module"))
+		go test -race .`)
 }
 
 func TestAMistakeInAGoTargetNamesItsFix(t *testing.T) {

@@ -19,7 +19,7 @@ var scriptAndOutput = regexp.MustCompile("(?s)```js\n(.*?)```\n\n[^\n]*prints:\n
 
 // newNpmProject makes a folder that was empty until the tarball was installed in it.
 func newNpmProject(t *testing.T) folder {
-	root := folder{t, workspace.New(workspace.Root())}
+	root := newRoot(t)
 	root.passes("build", "//codecs/js:npm", "//tools/demo:all", "//test/js:inputs")
 
 	// The test tools lie in the folder above, where Node also looks.
@@ -29,8 +29,9 @@ func newNpmProject(t *testing.T) folder {
 	}
 	root.must(os.Symlink(tools, filepath.Join(parent, "node_modules")))
 	p := folder{t, workspace.New(filepath.Join(parent, "my app"))}
-	p.Env = append(p.Env, "DEMO_SERVER="+root.path("bazel-bin/tools/demo/demo_/demo"))
 	p.write("package.json", `{"type": "module"}`)
+	p.Env = append(p.Env, "DEMO_SERVER="+p.path("../demo"))
+	p.shell(`cp "$1" ..`, root.path("bazel-bin/tools/demo/demo_/demo"))
 	p.shell(`npm install --offline --no-audit "$1"`, root.path("bazel-bin/codecs/js/rules-wasm-c-codecs.tgz"))
 
 	p.must(os.CopyFS(p.Dir, os.DirFS(root.path("bazel-bin/test/js/inputs"))))
@@ -42,6 +43,7 @@ func newNpmProject(t *testing.T) folder {
 // The scripts that need only Node are tests of //test/js.
 func TestJavaScript(t *testing.T) {
 	p := newNpmProject(t)
+	t.Parallel() // The checkout's outputs are copied by now.
 	for _, name := range []string{"bundlers", "demo"} {
 		p.step(name, func(p folder) {
 			chromium, err := exec.LookPath("chromium")

@@ -13,8 +13,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-
-	"rules_wasm_c/test/workspace"
 )
 
 // A micromamba that "installs" a Bazel which prints its arguments.
@@ -45,7 +43,7 @@ func newMachine(t *testing.T) *machine {
 	t.Cleanup(server.Close)
 
 	pins := filepath.Join(m.folder, "wasm_rules/private/fetch")
-	folder{t, workspace.New(workspace.Root())}.shell(`mkdir -p "$1/tools" "$1/bin" "$2"; cp -R tools/bazel tools/launcher "$1/tools"
+	newRoot(t).shell(`mkdir -p "$1/tools" "$1/bin" "$2"; cp -R tools/bazel tools/launcher "$1/tools"
 		echo 'on_debian() { false; }' >"$1/tools/launcher/debian.sh"
 		echo "$3" >"$2/micromamba.txt"
 		for tool in bash chmod cksum curl flock grep mkdir readlink rm sed sha256sum touch; do ln -s "$(command -v $tool)" "$1/bin"; done`,

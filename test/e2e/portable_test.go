@@ -110,7 +110,7 @@ func TestThePortableWebPEncoderIsReproducibleAndPassesTheSameTests(t *testing.T)
 	printed := s.passes("test", portable, "--check_visibility=false", ":codecs_test", "--test_output=all", "--test_arg=-test.v",
 		"--test_filter=TestLossyWebPEqualsNative|TestOpaqueWebP|TestUniformsAreClamped|TestLossyWebPCarries")
 	mentions(t, printed, "--- PASS: TestLossyWebPEqualsNativeAcrossUniforms", "--- PASS: TestOpaqueWebPBlends")
-	first := folder{t, workspace.New(workspace.Root())}
+	first := newRoot(t)
 	built := first.read("bazel-bin/" + output)
 
 	second := newModule(t, nil)
