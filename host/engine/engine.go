@@ -86,6 +86,7 @@ type Instance struct {
 	functions   map[string]api.Function // wazero gives each lookup a new stack
 	calling     map[string]bool
 	callContext context.Context // of the innermost call
+	unwinding   *unwinding      // found at the first call, which a constructor may make
 	failure     error           // of a call that an import made
 }
 

@@ -20,11 +20,23 @@ type Thrown struct {
 
 func (t *Thrown) Error() string { return fmt.Sprintf("%s threw the code %d", t.Export, t.Code) }
 
+// unwinding is the globals of a module in which a throw may reach the host. In any other, they are nil.
+type unwinding struct{ thrown, stack api.MutableGlobal }
+
+// findUnwinding is slow for a module that lacks them, since wazero formats an error for each.
+func (i *Instance) findUnwinding() *unwinding {
+	thrown, _ := i.ExportedGlobal(wasmbin.ThrownExport).(api.MutableGlobal)
+	stack, _ := i.ExportedGlobal(wasmbin.StackExport).(api.MutableGlobal)
+	return &unwinding{thrown, stack}
+}
+
 // watchThrows is called before an export runs. Its result, called after it, ends any throw and returns it.
 func (i *Instance) watchThrows(export string) func() error {
-	thrown, ok := i.ExportedGlobal(wasmbin.ThrownExport).(api.MutableGlobal)
-	stack, hasStack := i.ExportedGlobal(wasmbin.StackExport).(api.MutableGlobal)
-	if !ok || !hasStack {
+	if i.unwinding == nil {
+		i.unwinding = i.findUnwinding()
+	}
+	thrown, stack := i.unwinding.thrown, i.unwinding.stack
+	if thrown == nil || stack == nil {
 		return func() error { return nil }
 	}
 	before := stack.Get()
@@ -45,6 +57,6 @@ func (i *Instance) rethrow(err error) bool {
 	if !errors.As(err, &thrown) || thrown.instance != i || thrown.Code == 0 {
 		return false
 	}
-	i.ExportedGlobal(wasmbin.ThrownExport).(api.MutableGlobal).Set(api.EncodeI32(thrown.Code))
+	i.unwinding.thrown.Set(api.EncodeI32(thrown.Code))
 	return true
 }
