@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"net"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -41,6 +42,8 @@ func Start(folder string) (*Server, error) {
 		"--runner-arg=--staging-mode=copy-or-link",
 		fmt.Sprintf("--jobs=%d", runtime.NumCPU()),
 		folder)
+	// Actions inherit this. With our XDG_CACHE_HOME or GOCACHE, rules_go's bootstrap would empty the user's Go cache.
+	s.process.Env = []string{"PATH=" + os.Getenv("PATH")}
 	var messages bytes.Buffer
 	s.process.Stdout, s.process.Stderr = &messages, &messages
 	s.process.WaitDelay = time.Second
