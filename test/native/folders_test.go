@@ -11,7 +11,7 @@ import (
 	"rules_wasm_c/test/fixture"
 )
 
-// newFolders makes ROOT/work, in which the command runs, and what lies beside it.
+// newFolders makes ROOT/current, in which the command runs, and what lies beside it.
 func newFolders(t *testing.T) (root string) {
 	root = fixture.Must(filepath.EvalSymlinks(t.TempDir()))
 	must := func(err error) {
@@ -19,17 +19,17 @@ func newFolders(t *testing.T) (root string) {
 			t.Fatal(err)
 		}
 	}
-	for _, folder := range []string{"work/sub/empty", "beside/empty", "third"} {
+	for _, folder := range []string{"current/sub/empty", "beside/empty", "third"} {
 		must(os.MkdirAll(filepath.Join(root, folder), 0o777))
 	}
-	for file, text := range map[string]string{"work/file": "inside", "work/sub/file": "below", "beside/note": "outside"} {
+	for file, text := range map[string]string{"current/file": "inside", "current/sub/file": "below", "beside/note": "outside"} {
 		must(os.WriteFile(filepath.Join(root, file), []byte(text), 0o666))
 	}
 	for link, target := range map[string]string{
 		"to_note": "../beside/note", "to_new": "../beside/new", "out": "../beside", "absolute": root + "/beside", "chain": "out",
 		"here": ".", "to_sub": "sub", "sub/up": "../file",
 	} {
-		must(os.Symlink(target, filepath.Join(root, "work", link)))
+		must(os.Symlink(target, filepath.Join(root, "current", link)))
 	}
 	return root
 }
@@ -37,7 +37,7 @@ func newFolders(t *testing.T) (root string) {
 // call runs src/calls.c. In the line and in WASM_DIRS, ROOT stands for the root.
 func call(t *testing.T, root, folders, line string) outcome {
 	command := program("calls_program", strings.Fields(strings.ReplaceAll(line, "ROOT", root))...)
-	command.Dir, command.Env = filepath.Join(root, "work"), []string{"WASM_DIRS=" + strings.ReplaceAll(folders, "ROOT", root)}
+	command.Dir, command.Env = filepath.Join(root, "current"), []string{"WASM_DIRS=" + strings.ReplaceAll(folders, "ROOT", root)}
 	return run(t, command, "")
 }
 
@@ -54,7 +54,7 @@ func TestNoPathOrLinkLeadsOut(t *testing.T) {
 		"read to_note", "stat to_note", "create to_note", "create to_new", "list out", "list ..", "stat ..", "lstat out/", "lstat here/..",
 		"read_in sub ../../beside/note", "read_in here to_note", "raw_stat ROOT/beside/note", "raw_mkdir ROOT/beside/new", "raw_mkdir /",
 	}
-	for _, way := range []string{"../beside", "out", "absolute", "chain", "here/../beside", "sub/../../beside", "ROOT/work/out", "ROOT/work/../beside"} {
+	for _, way := range []string{"../beside", "out", "absolute", "chain", "here/../beside", "sub/../../beside", "ROOT/current/out", "ROOT/current/../beside"} {
 		for _, line := range []string{
 			"read WAY/note", "create WAY/note", "create WAY/new", "list WAY/empty", "stat WAY/note", "lstat WAY/note", "mkdir WAY/new", "mkdir WAY//new/",
 			"rmdir WAY/empty", "unlink WAY/note", "rename WAY/note taken", "rename file WAY/given",
@@ -88,21 +88,21 @@ func TestWhatStaysInsideOrIsGrantedWorks(t *testing.T) {
 		{"", "read to_sub/file", "below ok"},
 		{"", "read sub/up", "inside ok"},
 		{"", "read to_sub/../file", "inside ok"},
-		{"", "read ROOT/work/sub/up", "inside ok"},
+		{"", "read ROOT/current/sub/up", "inside ok"},
 		{"", "read_in to_sub file", "below ok"},
 		{"", "create to_sub/new", "ok"},
 		{"", "stat to_sub/", "ok"},
-		{"", "list ROOT/work", "ok"},
+		{"", "list ROOT/current", "ok"},
 		{"", "mkdir to_sub//new/", "ok"},
 		{"", "rmdir here/sub/empty/", "ok"},
-		{"", "rename to_sub/file ROOT/work/moved", "ok"},
+		{"", "rename to_sub/file ROOT/current/moved", "ok"},
 		{"", "lstat to_note", "ok"},
 		{"", "unlink to_note", "ok"},
 		{"", "rename out moved", "ok"},
 
 		{"ROOT/beside", "read ROOT/beside/note", "outside ok"},
 		{"ROOT/third::../beside/", "read ROOT/beside/note", "outside ok"},
-		{"ROOT/work/out/", "read ROOT/work/out/note", "outside ok"},
+		{"ROOT/current/out/", "read ROOT/current/out/note", "outside ok"},
 		{"ROOT/beside", "rename file ROOT/beside/given", "ok"},
 		{"ROOT/beside", "read file", "inside ok"},
 		{"ROOT/beside", "read /file", "No such file or directory"},
