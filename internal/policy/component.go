@@ -31,7 +31,7 @@ func (c *checker) component(declared *Component) {
 	if input := declared.Input; input != nil {
 		c.port("input", *input)
 		if start, ok := c.getter("input_ptr"); ok {
-			c.inputRegion(uint64(start), uint64(start)+uint64(input.Capacity))
+			c.inputRegion(uint64(start), uint64(start)+uint64(max(input.Capacity, declared.BuffersSize)))
 		}
 		if !input.detailFits(modes) {
 			c.report("has %d rejection modes, too many for a 32-bit detail at an input capacity of %d. Shorten `rejections`", modes, input.Capacity)
@@ -95,7 +95,7 @@ func (c *checker) text(address, size uint32) string {
 
 func (c *checker) inputRegion(start, end uint64) {
 	if len(c.Memories) == 1 && end > uint64(c.Memories[0].Min)*wasmbin.PageSize {
-		c.report("has an input region that ends at %d, past its initial memory", end)
+		c.report("has buffers that end at %d, past its initial memory. Raise `memory`", end)
 	}
 	for _, segment := range c.Segments {
 		if address := uint64(segment.Address); address < end && start < address+uint64(len(segment.Data)) {

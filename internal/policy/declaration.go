@@ -24,6 +24,8 @@ type Component struct {
 	Output     Port      `json:"output"`
 	Uniforms   []Uniform `json:"uniforms"`
 	Rejections []Mode    `json:"rejections"` // by number
+	// BuffersSize is that of the input and the output together, if they lie in front of the heap and not in static data.
+	BuffersSize uint32 `json:"buffers_size"`
 }
 
 // Mode is a reason for a rejection.

@@ -58,6 +58,7 @@ func TestAMistakeInTheCodeNamesItsFix(t *testing.T) {
 		"over budget":        {module(`max_size = "20B"`), c(plain), []string{"over its budget of 20", "`max_size`"}},
 		"grows memory":       {module(""), c("int f(void) { return __builtin_wasm_memory_grow(0, 1); }"), []string{"memory.grow", "`max_memory`"}},
 		"too much data":      {module(`memory = "128KiB"`), c("char big[1 << 20]; char* f(void) { return big; }"), []string{"Raise `memory`"}},
+		"no room for output": {component(`input_capacity = 16, scratch = "1MiB", libs = [ARENA], memory = "1MiB"`), c("int qip_render(void* job, const void* uniforms) { return 0; }"), []string{"buffers that end at", "Raise `memory`"}},
 		"maximum too small":  {module(`max_memory = "128KiB"`), c("char big[1 << 20]; char* f(void) { return big; }"), []string{"Raise `max_memory`"}},
 		"undeclared feature": {module(`simd = False, copts = ["-msimd128"]`), c("typedef int v __attribute__((vector_size(16))); void f(v* p) { *p *= *p; }"), []string{"`simd`"}},
 		"native archive":     {module(`deps = [":old"]`) + `cc_library(name = "old", srcs = ["x.o"])`, files{"a.c": plain, "x.o": "\x7fELF"}, []string{"x.o", "Build it from source"}},

@@ -77,8 +77,10 @@ def qip_component(
         fail("{}: `libs` decides a component's exports, so it cannot be a select(). Write a plain list.".format(name))
 
     inner = inner_attrs(kwargs)
+    has_arena, has_bump = lists(libs, _ARENA), lists(libs, _BUMP)
     qip_header(
         name = name + ".abi",
+        has_heap = has_arena or has_bump,
         input_capacity = size_text(input_capacity),
         output_capacity = size_text(output_capacity),
         scratch = size_text(scratch),
@@ -91,7 +93,6 @@ def qip_component(
         **inner
     )
 
-    has_arena = lists(libs, _ARENA)
     exports = exports + ["render"] + _port_exports("output", output_type, output_utf8) + ["uniform_set_" + key for key in uniforms]
     exports += ["input_ptr"] + _port_exports("input", input_type, input_utf8) if input_capacity else []
     exports += ["failure_modes_per_input_offset"] if rejections else []
@@ -104,7 +105,7 @@ def qip_component(
         deps = deps,
         libs = libs,
         copts = copts,
-        defines = defines + (["QIP_HAS_ARENA"] if has_arena else []) + (["QIP_HAS_BUMP"] if lists(libs, _BUMP) else []),
+        defines = defines + (["QIP_HAS_ARENA"] if has_arena else []) + (["QIP_HAS_BUMP"] if has_bump else []),
         exports = exports,
         component = name + ".abi",
         **kwargs

@@ -4,7 +4,7 @@ load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":providers.bzl", "ComponentInfo")
 load(":qip_uniform.bzl", "C_TYPES")
-load(":sizes.bzl", "GIB", "parse_size")
+load(":sizes.bzl", "GIB", "parse_size", "round_up")
 
 _LOWER = "abcdefghijklmnopqrstuvwxyz"
 _DIGITS = "0123456789"
@@ -58,6 +58,11 @@ def _qip_header_impl(ctx):
             for key, uniform in uniforms.items()
         ]),
     ]
+
+    buffers_size = 0
+    if ctx.attr.has_heap and input.capacity:
+        buffers_size = round_up(input.capacity, 16) + round_up(region, 16)
+        lines += ["#define QIP_OUTPUT_OFFSET {}u".format(round_up(input.capacity, 16)), "#define QIP_BUFFERS_SIZE {}u".format(buffers_size)]
     header = ctx.actions.declare_file(ctx.label.name + ".include/qip_declaration.h")
     ctx.actions.write(header, "\n".join(lines) + "\n")
 
@@ -66,6 +71,7 @@ def _qip_header_impl(ctx):
         ComponentInfo(declaration = struct(
             input = input if input.capacity else None,
             output = output,
+            buffers_size = buffers_size,
             uniforms = [
                 struct(key = key, **{field: str(uniform[field]) for field in ("type", "kind", "default", "min", "max")})
                 for key, uniform in uniforms.items()
@@ -77,6 +83,7 @@ def _qip_header_impl(ctx):
 qip_header = rule(
     implementation = _qip_header_impl,
     attrs = {
+        "has_heap": attr.bool(),
         "input_capacity": attr.string(),
         "input_type": attr.string(),
         "input_utf8": attr.bool(),

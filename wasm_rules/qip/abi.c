@@ -16,16 +16,25 @@
   GETTER(side##_content_type_ptr, side##_type)  \
   GETTER(side##_content_type_size, sizeof side##_type - 1)
 
-#ifdef QIP_INPUT_CAPACITY
-static _Alignas(16) uint8_t input[QIP_INPUT_CAPACITY];
-GETTER(input_ptr, input)
-GETTER(QIP_INPUT_CAPACITY_GETTER, QIP_INPUT_CAPACITY)
-#else
+#ifndef QIP_INPUT_CAPACITY
 #define QIP_INPUT_CAPACITY 0u
-static const uint8_t* const input = 0;
 #endif
 
-static _Alignas(16) uint8_t output[QIP_OUTPUT_REGION];
+#ifdef QIP_BUFFERS_SIZE
+#include "wasm_rules/libs/heap/heap.h"
+
+// A static buffer passes through the link as zeros, which for a large one takes longer than all the code.
+#define INPUT __heap_base
+#define OUTPUT (__heap_base + QIP_OUTPUT_OFFSET)
+uint32_t __wasm_heap_reserved(void) { return QIP_BUFFERS_SIZE; }
+#else
+static _Alignas(16) uint8_t INPUT[QIP_INPUT_CAPACITY], OUTPUT[QIP_OUTPUT_REGION];
+#endif
+
+#if QIP_INPUT_CAPACITY
+GETTER(input_ptr, INPUT)
+GETTER(QIP_INPUT_CAPACITY_GETTER, QIP_INPUT_CAPACITY)
+#endif
 GETTER(QIP_OUTPUT_CAPACITY_GETTER, QIP_OUTPUT_CAPACITY)
 GETTER(failure_modes_per_input_offset, QIP_REJECTION_COUNT)
 
@@ -49,14 +58,14 @@ uint64_t render(uint32_t input_size) {
 #elif defined(QIP_HAS_BUMP)
   bump_reset();
 #endif
-  qip_job job = {.input = input, .input_size = input_size, .output = output, .output_capacity = QIP_OUTPUT_CAPACITY};
+  qip_job job = {.input = INPUT, .input_size = input_size, .output = OUTPUT, .output_capacity = QIP_OUTPUT_CAPACITY};
   const uint32_t status = (uint32_t)qip_render(&job, &uniforms);
   uniforms = (qip_uniforms)QIP_DEFAULT_UNIFORMS;
 
   // A result that the contract cannot express is a defect of the adapter.
   if (status == QIP_OK) {
-    if (job.output_size > QIP_OUTPUT_CAPACITY || (uintptr_t)output >> 31) __builtin_trap();
-    return (uint64_t)(uintptr_t)output << 32 | job.output_size;
+    if (job.output_size > QIP_OUTPUT_CAPACITY || (uintptr_t)OUTPUT >> 31) __builtin_trap();
+    return (uint64_t)(uintptr_t)OUTPUT << 32 | job.output_size;
   }
   if (status > QIP_REJECTION_COUNT || job.failure_offset > input_size) __builtin_trap();
   return UINT64_C(1) << 63 | (job.failure_offset * QIP_REJECTION_COUNT + (status - 1));

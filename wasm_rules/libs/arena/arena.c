@@ -48,7 +48,7 @@ static block* lists[kLevels << kStepBits];
 static uint32_t generation;
 
 static block* offset(const void* from, uint32_t bytes) { return (block*)((uintptr_t)from + bytes); }
-static block* top(void) { return offset(__heap_base, arena.used); }
+static block* top(void) { return (block*)(heap_start() + arena.used); }
 static bool is_free(const block* b) { return !(b->seal & 1); }
 static uint32_t seal_of(const block* b) { return ((uint32_t)(uintptr_t)b + generation) * 0x9e3779b1u | 1; }
 
@@ -196,7 +196,7 @@ __attribute__((noinline)) static void* arena_allocate(uint32_t requested, uint32
 // Returns NULL unless the arena handed out this pointer and has not had it back.
 static block* block_of(const void* pointer) {
   block* const b = offset(pointer, -(uint32_t)kHeader);
-  const uint32_t at = (uintptr_t)b - (uintptr_t)__heap_base;
+  const uint32_t at = (uintptr_t)b - heap_start();
   return at < arena.used && at % kAlignment == 0 && b->seal == seal_of(b) ? b : NULL;
 }
 

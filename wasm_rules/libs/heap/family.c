@@ -5,6 +5,8 @@
 
 #include "wasm_rules/libs/heap/heap.h"
 
+__attribute__((weak)) uint32_t __wasm_heap_reserved(void) { return 0; }
+
 __attribute__((weak)) bool __wasm_heap_grow(uint64_t end) {
   (void)end;
   return false;

@@ -9,6 +9,11 @@
 
 extern uint8_t __heap_base[];  // From the linker: the end of data and stack, aligned to 16.
 
+// How much at __heap_base is not the allocator's: 0, or a component's input and output. It is a multiple of 16.
+uint32_t __wasm_heap_reserved(void);
+
+static inline uintptr_t heap_start(void) { return (uintptr_t)__heap_base + __wasm_heap_reserved(); }
+
 static inline uint64_t heap_end(void) { return __builtin_wasm_memory_size(0) * HEAP_PAGE_SIZE; }
 
 // Tries to move heap_end() up to `end`. wasm_module links the version that
