@@ -47,7 +47,7 @@ def kernels(name, library, srcs = [], untuned = [], shims = [], wraps = [], copt
         **kwargs
     )
 
-def kernel_test(name, srcs, deps, checks, memory = "64MiB"):
+def kernel_test(name, srcs, deps, checks, memory = "64MiB", profile = None):
     """Runs functions that compare kernels with upstream's code on seeded input.
 
     Args:
@@ -56,6 +56,7 @@ def kernel_test(name, srcs, deps, checks, memory = "64MiB"):
       deps: the kernels.
       checks: dict of function to its number of rounds. It takes that number, and returns the first round that differs, or 0.
       memory: the memory that they need.
+      profile: that of the components which link these kernels, so that the test has their build of the library.
     """
     wasm_module(
         name = name + ".module",
@@ -65,6 +66,7 @@ def kernel_test(name, srcs, deps, checks, memory = "64MiB"):
         libs = [Label("//wasm_rules/libs:c"), Label("//wasm_rules/libs:arena")],
         exports = checks.keys(),
         memory = memory,
+        profile = profile,
         testonly = True,
     )
     wasm_test(
