@@ -4,6 +4,8 @@ load("//components/image:catalog.bzl", "CODECS", "FORMATS")
 
 COMPONENTS = [codec.label for codec in CODECS]
 
+GROWING = ["//codecs/modules:" + codec.name for codec in CODECS]
+
 def sample_label(sample):
     """Finds one of a format's `samples`."""
     return sample if type(sample) == "Label" else Label("//test:" + sample)

@@ -10,7 +10,6 @@ import (
 	"rules_wasm_c/codecs/internal/pixels"
 	"rules_wasm_c/codecs/modules/jpegdecoder"
 	"rules_wasm_c/codecs/modules/jpegencoder"
-	"rules_wasm_c/host/engine"
 )
 
 // Register lets image.Decode use this package. If the program imports image/jpeg, that comes first.
@@ -21,9 +20,6 @@ type (
 	Option       = jpegencoder.Option
 	DecodeOption = jpegdecoder.Option
 )
-
-// WithMaxPixels lowers the limit on pixels for one call of either. It is checked from the header.
-var WithMaxPixels = pixels.WithMaxPixels
 
 // The options, which their own package describes.
 var (
@@ -40,21 +36,17 @@ func Encode(w io.Writer, m image.Image, options ...Option) error {
 
 // EncodeContext is Encode, and stops if the context ends.
 func EncodeContext(ctx context.Context, w io.Writer, m image.Image, options ...Option) error {
-	return pixels.Encode(ctx, w, m, encoder, jpegencoder.Uniforms(options...))
+	return pixels.Encode(ctx, w, m, components["bmp-bgra32-to-jpeg-lossy"], jpegencoder.Uniforms(options...))
 }
 
-// Decode returns an *image.NRGBA, turned upright by its EXIF orientation. The error for a bad file is a *qip.Rejection.
+// Decode returns an *image.NRGBA in sRGB, turned upright.
+// The error for a bad file is a *qip.Rejection.
 func Decode(r io.Reader) (image.Image, error) { return DecodeContext(context.Background(), r) }
 
 // DecodeContext is Decode with options, and stops if the context ends.
 func DecodeContext(ctx context.Context, r io.Reader, options ...DecodeOption) (image.Image, error) {
-	return pixels.Decode(ctx, r, decoder, jpegdecoder.Uniforms(options...))
+	return decoder.Decode(ctx, r, pixels.Settings(options))
 }
 
 // DecodeConfig reads only the headers. The size is that of the upright image.
 func DecodeConfig(r io.Reader) (image.Config, error) { return decoder.Config(r) }
-
-var encoder = pixels.Component{Pool: jpegencoder.Pool, InputCapacity: jpegencoder.InputCapacity, OutputCapacity: jpegencoder.OutputCapacity}
-
-// SetBudget makes the package take its memory from a budget, which others may share. Call it before the first use.
-func SetBudget(budget *engine.Budget) { decoder.Budget, encoder.Budget = budget, budget }

@@ -11,7 +11,6 @@ import (
 	"rules_wasm_c/codecs/modules/webpdecoder"
 	"rules_wasm_c/codecs/modules/webplossless"
 	"rules_wasm_c/codecs/modules/webplossy"
-	"rules_wasm_c/host/engine"
 )
 
 func init() { decoder.Register(Decode, DecodeConfig) }
@@ -22,9 +21,6 @@ type (
 	LosslessOption = webplossless.Option
 	DecodeOption   = webpdecoder.Option
 )
-
-// WithMaxPixels lowers the limit on pixels for one call of any of them. It is checked from the header.
-var WithMaxPixels = pixels.WithMaxPixels
 
 // The options, which their own packages describe.
 var (
@@ -42,7 +38,7 @@ func Encode(w io.Writer, m image.Image, options ...Option) error {
 
 // EncodeContext is Encode, and stops if the context ends.
 func EncodeContext(ctx context.Context, w io.Writer, m image.Image, options ...Option) error {
-	return pixels.Encode(ctx, w, m, lossy, webplossy.Uniforms(options...))
+	return pixels.Encode(ctx, w, m, components["bmp-bgra32-to-webp-lossy"], webplossy.Uniforms(options...))
 }
 
 // EncodeLossless writes lossless WebP, which keeps even the colours under zero alpha.
@@ -52,26 +48,17 @@ func EncodeLossless(w io.Writer, m image.Image, options ...LosslessOption) error
 
 // EncodeLosslessContext is EncodeLossless, and stops if the context ends.
 func EncodeLosslessContext(ctx context.Context, w io.Writer, m image.Image, options ...LosslessOption) error {
-	return pixels.Encode(ctx, w, m, lossless, webplossless.Uniforms(options...))
+	return pixels.Encode(ctx, w, m, components["bmp-bgra32-to-webp-lossless"], webplossless.Uniforms(options...))
 }
 
-// Decode returns an *image.NRGBA. The error for a bad file or an animation is a *qip.Rejection.
+// Decode returns an *image.NRGBA in sRGB, turned upright. Of an animation it gives the first picture.
+// The error for a bad file is a *qip.Rejection.
 func Decode(r io.Reader) (image.Image, error) { return DecodeContext(context.Background(), r) }
 
 // DecodeContext is Decode with options, and stops if the context ends.
 func DecodeContext(ctx context.Context, r io.Reader, options ...DecodeOption) (image.Image, error) {
-	return pixels.Decode(ctx, r, decoder, webpdecoder.Uniforms(options...))
+	return decoder.Decode(ctx, r, pixels.Settings(options))
 }
 
 // DecodeConfig reads only the header.
 func DecodeConfig(r io.Reader) (image.Config, error) { return decoder.Config(r) }
-
-var (
-	lossy    = pixels.Component{Pool: webplossy.Pool, InputCapacity: webplossy.InputCapacity, OutputCapacity: webplossy.OutputCapacity}
-	lossless = pixels.Component{Pool: webplossless.Pool, InputCapacity: webplossless.InputCapacity, OutputCapacity: webplossless.OutputCapacity}
-)
-
-// SetBudget makes the package take its memory from a budget, which others may share. Call it before the first use.
-func SetBudget(budget *engine.Budget) {
-	decoder.Budget, lossy.Budget, lossless.Budget = budget, budget, budget
-}

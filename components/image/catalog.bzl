@@ -1,6 +1,6 @@
 """Every image format. No other list of them, or of their components, is written by hand."""
 
-load("//components/image/bmp:defs.bzl", "BMP")
+load("//components/image/bmp:defs.bzl", "BMP", _SRGB = "SRGB")
 load("//components/image/jp2:defs.bzl", "JP2")
 load("//components/image/jpeg:defs.bzl", "JPEG")
 load("//components/image/png:defs.bzl", "PNG")
@@ -16,8 +16,11 @@ FORMATS = [
     BMP,
 ]
 
-DECODED_FORMATS = [format for format in FORMATS if format.decoder]
+# Those that have a package of their own in Go and npm.
+PACKAGED_FORMATS = [format for format in FORMATS if format != BMP]
 
-CODECS = [codec for format in FORMATS for codec in codecs_of(format)]
+SRGB = _SRGB
 
-HEADERS = [format.header for format in DECODED_FORMATS]
+CODECS = [codec for format in FORMATS for codec in codecs_of(format)] + [SRGB]
+
+HEADERS = [format.header for format in FORMATS]

@@ -4,7 +4,8 @@ load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("//wasm_rules:defs.bzl", "wasm_case", "wasm_module", "wasm_test")
 load("//wasm_rules:warnings.bzl", "STRICT_COPTS")
 
-_NATIVE_COPTS = select({
+# For C that includes simd128.h.
+SIMD_COPTS = STRICT_COPTS + select({
     "@platforms//cpu:wasm32": [],
     "//conditions:default": [
         # Only the WebAssembly toolchain has this by default.
@@ -38,7 +39,7 @@ def kernels(name, library, srcs = [], untuned = [], shims = [], wraps = [], copt
     cc_library(
         name = name,
         srcs = _where_tuned(srcs, untuned) + shims,
-        copts = STRICT_COPTS + _NATIVE_COPTS + copts,
+        copts = SIMD_COPTS + copts,
         linkopts = _where_tuned(["-Wl,--wrap=" + function for function in wraps]),
         deps = [library] + _where_tuned(deps + [Label("//components/kernels:simd128")]),
         applicable_licenses = [Label("//:license")],

@@ -1,4 +1,4 @@
-// What all kernels use. A native build, which the sanitizers need, gets the intrinsics from SIMDe.
+// What all kernels use. A native build, or a module without SIMD, gets the intrinsics from SIMDe.
 #ifndef COMPONENTS_KERNELS_SIMD128_H_
 #define COMPONENTS_KERNELS_SIMD128_H_
 

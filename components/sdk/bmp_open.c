@@ -10,6 +10,7 @@ static const uint32_t kAlphaByte = 0xff000000;
 
 typedef struct {
   qip_job* job;
+  bool lenient;
   uint32_t header_size, pixel_offset, compression;
 } bmp_file;
 
@@ -31,25 +32,16 @@ static bool is_known_header(uint32_t size) {
 static image_status read_header(bmp_reader* bmp, bmp_file* file) {
   const uint8_t* const input = file->job->input;
   const uint32_t size = file->job->input_size;
-  if (size < kBmpHeaderAt + kBmpCore || memcmp(input, "BM", 2) != 0) return IMAGE_MALFORMED;
+  if (memcmp(input, "BM", size < 2 ? size : 2) != 0) return IMAGE_MALFORMED;
+  if (size < kBmpHeaderAt + kBmpCore) return reject(file, IMAGE_MALFORMED, size);
   file->header_size = load_le32(input + kBmpHeaderAt);
   if (!is_known_header(file->header_size)) return reject(file, IMAGE_MALFORMED, kBmpHeaderAt);
   file->pixel_offset = load_le32(input + kBmpPixelOffsetAt);
-  if (file->pixel_offset < kBmpHeaderAt + file->header_size || file->pixel_offset > size) {
-    return reject(file, IMAGE_MALFORMED, kBmpPixelOffsetAt);
-  }
+  if (file->pixel_offset < kBmpHeaderAt + file->header_size) return reject(file, IMAGE_MALFORMED, kBmpPixelOffsetAt);
+  if (file->pixel_offset > size) return reject(file, IMAGE_MALFORMED, size);
 
-  uint32_t planes_at = kBmpPlanesAt;
-  if (file->header_size == kBmpCore) {  // Its sides are 16 bits.
-    bmp->width = load_le16(input + kBmpWidthAt);
-    bmp->height = load_le16(input + kBmpWidthAt + 2);
-    planes_at -= 4;
-  } else {
-    bmp->width = field(file, kBmpWidthAt);
-    bmp->height = field(file, kBmpHeightAt);
-    bmp->top_down = bmp->height >> 31;
-    if (bmp->top_down) bmp->height = -bmp->height;
-  }
+  bmp->top_down = bmp_read_sides(input, &bmp->width, &bmp->height);
+  const uint32_t planes_at = file->header_size == kBmpCore ? kBmpPlanesAt - 4 : kBmpPlanesAt;
   if (bmp->width >> 31) return reject(file, IMAGE_MALFORMED, kBmpWidthAt);
   if (load_le16(input + planes_at) != 1) return reject(file, IMAGE_MALFORMED, planes_at);
   bmp->depth = load_le16(input + planes_at + 2);
@@ -100,7 +92,7 @@ static image_status read_masks(bmp_reader* bmp, const bmp_file* file) {
 
 // Most writers of 32-bit BI_RGB leave the fourth byte 0, and the rest put alpha there.
 static bool has_fourth_byte(const bmp_reader* bmp) {
-  for (uint32_t y = 0; y < bmp->height; ++y) {
+  for (uint32_t y = 0; y < bmp->stored_rows; ++y) {
     uint32_t any = 0;
     for (size_t x = 0; x < bmp->width; ++x) any |= load_le32(bmp->rows + (size_t)y * bmp->stride + 4 * x);
     if (any >> 24) return true;
@@ -119,19 +111,27 @@ static image_status read_profile(bmp_reader* bmp, const bmp_file* file) {
   if (field(file, kBmpColourSpaceAt) != kBmpEmbeddedProfile) return IMAGE_OK;
   const uint64_t at = (uint64_t)kBmpHeaderAt + field(file, kBmpProfileOffsetAt);
   const uint32_t size = field(file, kBmpProfileSizeAt);
-  if (at + size > file->job->input_size) return reject(file, IMAGE_MALFORMED, kBmpProfileOffsetAt);
-  bmp->profile = image_rgb_profile(file->job->input + at, size);
+  if (at + size > file->job->input_size) return file->lenient ? IMAGE_OK : reject(file, IMAGE_MALFORMED, file->job->input_size);
+  const image_profile profile = {file->job->input + at, size};
+  const bool is_rgb = image_profile_is(profile, "RGB "), is_cmyk = image_profile_is(profile, "CMYK");
+  if (is_rgb) bmp->profile = profile;
+  // Only our decoders set this byte, and only they mean these pixels by a gray or CMYK profile.
+  if (file->job->input[kBmpNotRgbAt] == 1) bmp->colours = is_cmyk ? kImageCmyk : kImageGray;
+  if (is_rgb || bmp->colours != kImageRgb) bmp->any_profile = profile;
   return IMAGE_OK;
 }
 
 // Pixels that the code skips keep index 0. A run is cut at the end of its row, since some writers code the padding.
-// Without `expanded`, this only checks the code.
-static bool expand_runs(bmp_reader* bmp, const uint8_t* code, const uint8_t* end) {
+// Without `expanded`, this only checks the code. Returns NULL if that is whole, and else the place of the fault.
+static const uint8_t* expand_runs(bmp_reader* bmp, const uint8_t* code, const uint8_t* end) {
   enum { kEndOfRow, kEndOfImage, kJump };
   const bool nibbles = bmp->depth == 4;
   uint32_t x = 0, y = 0;
-  while (y < bmp->height) {
-    if (end - code < 2) return y == bmp->height - 1 && x == bmp->width;
+  while ((bmp->stored_rows = y) < bmp->height) {
+    if (end - code < 2) {
+      if (y == bmp->height - 1 && x == bmp->width) break;
+      return end;
+    }
     const bool literal = code[0] == 0;
     const uint32_t count = code[literal];
     const uint8_t* const values = code + 1 + literal;
@@ -141,13 +141,14 @@ static bool expand_runs(bmp_reader* bmp, const uint8_t* code, const uint8_t* end
       x = 0;
       ++y;
     } else if (literal && count == kJump) {
-      if (end - code < 2 || code[0] > bmp->width - x) return false;
+      if (end - code < 2) return end;
+      if (code[0] > bmp->width - x) return code;
       x += code[0];
       y += code[1];
       code += 2;
     } else {
       const int32_t length = literal ? ((nibbles ? (count + 1) / 2 : count) + 1) & ~1u : 0;
-      if (end - code < length) return false;
+      if (end - code < length) return end;
       code += length;
       const uint32_t kept = count < bmp->width - x ? count : bmp->width - x;
       for (uint32_t i = 0; bmp->expanded && i < kept; ++i) {
@@ -157,7 +158,8 @@ static bool expand_runs(bmp_reader* bmp, const uint8_t* code, const uint8_t* end
       x += kept;
     }
   }
-  return true;
+  bmp->stored_rows = bmp->height;
+  return NULL;
 }
 
 static image_status find_rows(bmp_reader* bmp, const bmp_file* file) {
@@ -165,7 +167,8 @@ static image_status find_rows(bmp_reader* bmp, const bmp_file* file) {
   const uint32_t size = file->job->input_size;
   if (file->compression == kBmpRle8 || file->compression == kBmpRle4) {
     // The first pass spares a cut file the memory of the picture that it claims.
-    if (!expand_runs(bmp, input + file->pixel_offset, input + size)) return reject(file, IMAGE_MALFORMED, file->pixel_offset);
+    const uint8_t* const fault = expand_runs(bmp, input + file->pixel_offset, input + size);
+    if (fault && !(file->lenient && bmp->stored_rows)) return reject(file, IMAGE_MALFORMED, (uint32_t)(fault - input));
     bmp->rows = bmp->expanded = calloc(bmp->width, bmp->height);
     if (!bmp->expanded) return IMAGE_OUT_OF_MEMORY;
     expand_runs(bmp, input + file->pixel_offset, input + size);
@@ -175,15 +178,16 @@ static image_status find_rows(bmp_reader* bmp, const bmp_file* file) {
   }
   // The last row may lack its padding.
   const uint64_t row_size = ((uint64_t)bmp->width * bmp->depth + 7) / 8, stride = (row_size + 3) & ~UINT64_C(3);
-  if (stride * (bmp->height - 1) + row_size > size - file->pixel_offset) return reject(file, IMAGE_MALFORMED, size);
+  const uint64_t stored_rows = (size - file->pixel_offset + stride - row_size) / stride;
+  if (stored_rows < (file->lenient ? 1 : bmp->height)) return reject(file, IMAGE_MALFORMED, size);
+  bmp->stored_rows = stored_rows < bmp->height ? (uint32_t)stored_rows : bmp->height;
   bmp->rows = input + file->pixel_offset;
   bmp->stride = (uint32_t)stride;
   return IMAGE_OK;
 }
 
-image_status bmp_open(bmp_reader* bmp, qip_job* job, image_limits limits) {
+static image_status open_file(bmp_reader* bmp, bmp_file file, image_limits limits) {
   *bmp = (bmp_reader){0};
-  bmp_file file = {.job = job};
   image_status status = read_header(bmp, &file);
   if (status) return status;
   if ((status = image_check_size(limits, bmp->width, bmp->height))) return reject(&file, status, kBmpWidthAt);
@@ -194,6 +198,10 @@ image_status bmp_open(bmp_reader* bmp, qip_job* job, image_limits limits) {
   if (file.compression == kBmpRgb) set_default_masks(bmp, &file);
   return IMAGE_OK;
 }
+
+image_status bmp_open(bmp_reader* bmp, qip_job* job, image_limits limits) { return open_file(bmp, (bmp_file){.job = job}, limits); }
+
+image_status bmp_open_leniently(bmp_reader* bmp, qip_job* job, image_limits limits) { return open_file(bmp, (bmp_file){.job = job, .lenient = true}, limits); }
 
 void bmp_close(bmp_reader* bmp) {
   free(bmp->expanded);

@@ -6,12 +6,11 @@
 
 enum { kPixelsPerMetre = 2835, kPerceptualIntent = 4 };
 
-image_status bmp_begin(bmp_writer* bmp, qip_job* job, image_limits limits) {
-  const image_status status = image_check_size(limits, bmp->width, bmp->height);
-  if (status) return status;
+image_status bmp_begin(bmp_writer* bmp, qip_job* job) {
   const uint32_t offset = kBmpHeaderAt + (bmp->may_have_alpha || bmp->red_first || bmp->profile.size ? kBmpV5 : kBmpInfo);
-  const uint64_t pixel_bytes = UINT64_C(4) * bmp->width * bmp->height;
-  if (offset + pixel_bytes + bmp->profile.size > job->output_capacity) return IMAGE_OUTPUT_FULL;
+  const uint64_t pixel_bytes = UINT64_C(4) * bmp->width * bmp->height, size = offset + pixel_bytes + bmp->profile.size;
+  if (!qip_reserve(job, size)) return IMAGE_OUT_OF_MEMORY;
+  if (size > job->output_capacity) return IMAGE_OUTPUT_FULL;
   bmp->pixels = job->output + offset;
   if (bmp->profile.size) memcpy(bmp->pixels + pixel_bytes, bmp->profile.data, bmp->profile.size);
   return IMAGE_OK;
@@ -39,7 +38,9 @@ void bmp_finish(const bmp_writer* bmp, qip_job* job) {
   store_le32(out + kBmpDensityAt + 4, kPixelsPerMetre);
   if (plain) return;
 
-  const uint32_t red = bmp->red_first ? 0xff : 0xff0000, masks[] = {red, 0xff00, red ^ 0xff00ff, 0xff000000};
+  out[kBmpNotRgbAt] = bmp->profile.size && bmp->colours != kImageRgb;
+  const bool has_black = bmp->colours == kImageCmyk && bmp->profile.size && !bmp->may_have_alpha;
+  const uint32_t red = bmp->red_first ? 0xff : 0xff0000, masks[] = {red, 0xff00, red ^ 0xff00ff, has_black ? 0 : 0xff000000};
   out[kBmpCompressionAt] = kBmpBitFields;
   memcpy(out + kBmpMasksAt, masks, sizeof masks);
   store_le32(out + kBmpColourSpaceAt, bmp->profile.size ? kBmpEmbeddedProfile : kBmpSrgb);

@@ -1,7 +1,7 @@
-// Finds the size of a picture from the start of its file, which a host passes a piece at a time.
+// Describes a picture from the headers of its file, which a host passes a piece at a time.
 //
 // A render takes one piece, and gives a header_result. If that wants more, the host moves `skip` bytes on
-// from the piece's start, and renders at least `wanted` bytes from there, with `notes` as the uniform.
+// from the piece's start, and renders at least `wanted` bytes from there, with the fields from `width` to `notes` as the uniforms.
 // So no host holds more than one piece, however much metadata comes before the size.
 #ifndef COMPONENTS_SDK_HEADER_H_
 #define COMPONENTS_SDK_HEADER_H_
@@ -10,10 +10,12 @@
 
 // host/imageheader reads this.
 typedef struct {
-  uint32_t width, height;  // Of the upright picture, as its decoder gives it.
-  uint64_t wanted;         // 0 once the size is known.
+  uint32_t width, height;  // Of the upright picture, as its decoder gives it. Once they are set, the result stands if the file ends.
+  uint32_t frames;         // Of an animation, and else 0.
+  uint32_t alpha;          // 1 if the file has a place for it, even if every pixel is opaque.
+  uint64_t notes;          // What else the reader keeps between pieces, in 63 bits. All these are 0 at first.
+  uint64_t wanted;         // 0 once all is known.
   uint64_t skip;
-  uint64_t notes;  // What the reader keeps between pieces, in 63 bits. It is 0 at first.
 } header_result;
 
 typedef struct {
@@ -22,7 +24,7 @@ typedef struct {
   header_result result;
 } header_reader;
 
-// Each format defines this. It returns when it has set the size, when a peek has failed, or else to reject the file.
+// Each format defines this. It returns when it has found all, when a peek has failed, or else to reject the file.
 void read_header(header_reader* reader);
 
 // Returns the next bytes. If the piece lacks them, it returns NULL, and read_header will run again from this place.

@@ -1,4 +1,4 @@
-"""A component that finds a picture's size, and has none of the decoder's library."""
+"""A component that finds a picture's size, frames and alpha, and has none of the decoder's library."""
 
 load("//wasm_rules:defs.bzl", "qip_component", "qip_uniform")
 load("//wasm_rules:support.bzl", "KIB")
@@ -22,8 +22,10 @@ def header_component(name, format, srcs, deps = []):
         input_type = format.content_type,
         # A segment with a 16-bit length, and its marker.
         input_capacity = 65 * KIB,
-        output_capacity = 32,
-        uniforms = {"notes": qip_uniform.range(default = 0, min = 0, max = (1 << 63) - 1, type = "i64")},
+        output_capacity = 40,
+        uniforms = {key: qip_uniform.bits(default = 0, count = 32) for key in ("alpha", "frames", "height", "width")} | {
+            "notes": qip_uniform.range(default = 0, min = 0, max = (1 << 63) - 1, type = "i64"),
+        },
         rejections = {"malformed": "the header is damaged, or of another format"},
         # A host compiles it before its first answer.
         max_size = 4 * KIB,

@@ -13,15 +13,24 @@ bool image_profile_is(image_profile profile, const char* space) {
   return profile.size >= kHeaderSize && memcmp(profile.data + kColourSpaceAt, space, 4) == 0;
 }
 
-image_profile image_rgb_profile(const uint8_t* data, uint32_t size) {
-  const image_profile profile = {data, size};
-  return image_profile_is(profile, "RGB ") ? profile : (image_profile){0};
+image_status image_reserve_encoding(qip_job* job, uint32_t width, uint32_t height, image_profile profile) {
+  // Encoders code whole blocks, and noise at the best quality takes a little over 4 bytes a pixel.
+  enum { kBlock = 16, kPerPixel = 6, kHeaders = 256 << 10 };
+  const uint64_t padded = ((uint64_t)width + kBlock) * ((uint64_t)height + kBlock);
+  return qip_reserve(job, kPerPixel * padded + kHeaders + profile.size) ? IMAGE_OK : IMAGE_OUT_OF_MEMORY;
 }
 
 bool image_is_opaque(const uint8_t* pixels, uint32_t count) {
   uint32_t all = UINT32_MAX;
   for (size_t i = 0; i < count; ++i) all &= load_le32(pixels + 4 * i);
   return all >> 24 == 255;
+}
+
+void image_swap_red(uint8_t* pixels, uint32_t count) {
+  for (size_t i = 0; i < count; ++i) {
+    const uint32_t pixel = load_le32(pixels + 4 * i), outer = pixel & 0xff00ff;
+    store_le32(pixels + 4 * i, (pixel ^ outer) | outer << 16 | outer >> 16);
+  }
 }
 
 void image_flatten(uint32_t* pixels, uint32_t count, uint32_t background) {

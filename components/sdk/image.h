@@ -7,6 +7,7 @@
 
 // What qip_render returns: IMAGE_OK, or IMAGE_<MODE> for a mode in rejections.bzl.
 #include "components/sdk/image_status.h"
+#include "wasm_rules/qip/job.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "pixels and fields are read as little-endian words");
 
@@ -17,6 +18,9 @@ typedef struct {
 // The limits of one render. image_component.bzl gives each adapter these macros and this uniform.
 #define IMAGE_LIMITS(uniforms) \
   ((image_limits){(uniforms)->max_pixels < IMAGE_MAX_PIXELS ? (uniforms)->max_pixels : IMAGE_MAX_PIXELS, IMAGE_MAX_SIDE})
+
+// What a file's samples are, apart from alpha. YCbCr counts as RGB.
+typedef enum { kImageRgb, kImageGray, kImageCmyk } image_colours;
 
 // An ICC profile, or size 0 for none.
 typedef struct {
@@ -29,11 +33,17 @@ image_status image_check_size(image_limits limits, uint32_t width, uint32_t heig
 // Tests for a colour space by its four letters, such as "CMYK".
 bool image_profile_is(image_profile profile, const char* space);
 
-// Returns no profile unless the bytes are one for RGB. No other kind fits RGB pixels.
-image_profile image_rgb_profile(const uint8_t* data, uint32_t size);
+// Reserves an encoder's output: enough for any picture of this size and its profile, and for the kernels' scratch.
+image_status image_reserve_encoding(qip_job* job, uint32_t width, uint32_t height, image_profile profile);
+
+// Whether a sample from 0 to `most` comes back unchanged from a byte.
+static inline bool image_fits_byte(uint64_t sample, uint64_t most) { return ((sample * 255 + most / 2) / most * most + 127) / 255 == sample; }
 
 // Tests pixels at any alignment.
 bool image_is_opaque(const uint8_t* pixels, uint32_t count);
+
+// Swaps red and blue, in pixels at any alignment.
+void image_swap_red(uint8_t* pixels, uint32_t count);
 
 // Blends pixels over a background, 0xRRGGBB, which leaves them opaque.
 void image_flatten(uint32_t* pixels, uint32_t count, uint32_t background);

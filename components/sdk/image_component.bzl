@@ -3,7 +3,7 @@
 load("//wasm_rules:defs.bzl", "qip_component", "qip_uniform")
 load("//wasm_rules:support.bzl", "GIB", "KIB", "MIB", "round_up")
 load("//wasm_rules:warnings.bzl", "STRICT_COPTS")
-load(":rejections.bzl", "REJECTIONS")
+load(":rejections.bzl", "DECODER_REJECTIONS", "REJECTIONS")
 
 DEFAULT_MAX_PIXELS = 25000000
 
@@ -23,9 +23,14 @@ BMP_SIZE = linear(4, 64 * KIB)
 # no compression, and the output a large profile.
 DECODER = {
     "input": linear(4.25, MIB),
+    "more_rejections": DECODER_REJECTIONS,
     "output": linear(4, MIB),
     "output_type": BMP_TYPE,
-    "uniforms": {"rgba": qip_uniform.flag(default = False)},
+    "uniforms": {key: qip_uniform.flag(default = False) for key in ("cover", "exact", "lenient", "rgba", "still")} | {
+        "frame": qip_uniform.range(default = 0xffffffff, min = 0, max = 0xffffffff),
+        "height": qip_uniform.range(default = 0, min = 0, max = 0x7fffffff),
+        "width": qip_uniform.range(default = 0, min = 0, max = 0x7fffffff),
+    },
 }
 
 # What an encoder passes to image_component.
@@ -38,23 +43,20 @@ ENCODER = {
 # The uniform of an encoder that drops alpha.
 BACKGROUND = {"background_color_rgb": qip_uniform.bits(default = 0xffffff, count = 24)}
 
-def _layout(pixels, input, output, scratch, heap):
-    layout = {"input_capacity": input(pixels), "output_capacity": output(pixels)}
+def _layout(pixels, mode_count, input, output, scratch, heap):
+    # A rejection's offset and mode share 32 bits.
+    layout = {"input_capacity": min(input(pixels), 4 * GIB // mode_count - 1), "output_capacity": output(pixels)}
     layout["scratch"] = max(layout["output_capacity"], scratch(pixels))
     layout["memory"] = round_up(_STATIC + layout["input_capacity"] + layout["scratch"] + heap(pixels), MIB)
     return layout
 
-def _fits(layout, mode_count):
-    return (
-        layout["memory"] < 4 * GIB and
-        _STATIC + layout["input_capacity"] + layout["scratch"] < 2 * GIB and
-        (layout["input_capacity"] + 1) * mode_count <= 4 * GIB
-    )
+def _fits(layout):
+    return layout["memory"] < 4 * GIB and _STATIC + layout["input_capacity"] + layout["scratch"] < 2 * GIB
 
-def _most_pixels(sizes, mode_count):
+def _most_pixels(sizes):
     pixels = 0
     for bit in range(31, -1, -1):
-        if _fits(_layout(pixels + (1 << bit), *sizes), mode_count):
+        if _fits(_layout(pixels + (1 << bit), *sizes)):
             pixels += 1 << bit
     return pixels
 
@@ -93,21 +95,25 @@ def image_component(
     if type(max_pixels) != "int" or max_pixels < 1:
         fail("{}: `max_pixels` is {}. Give a whole number above 0.".format(name, repr(max_pixels)))
     max_side = max_side or max_pixels
-    rejections = {mode: meaning.format(max_pixels = max_pixels, max_side = max_side) for mode, meaning in REJECTIONS.items()} | more_rejections
+    limits = {"max_pixels": max_pixels, "max_side": max_side}
+    rejections = {mode: meaning.format(**limits) if type(meaning) == "string" else meaning for mode, meaning in REJECTIONS.items()} | more_rejections
 
     # Without SIMD there are no kernels either. The budgets are for the build that has them.
     untuned_heap = untuned_heap or heap
     if kwargs.get("reference") or not kwargs.get("simd", True):
         heap, kwargs["max_size"] = untuned_heap, None
 
-    sizes = (input, output, scratch, heap)
+    sizes = (len(rejections), input, output, scratch, heap)
     layout = _layout(max_pixels, *sizes)
-    if not _fits(layout, len(rejections)):
-        fail("{}: `max_pixels` is {}, but what fits a 32-bit module is at most {}.".format(name, max_pixels, _most_pixels(sizes, len(rejections))))
-    untuned_memory = min(_layout(max_pixels, input, output, scratch, untuned_heap)["memory"], 4 * GIB - MIB)
+    if not _fits(layout):
+        fail("{}: `max_pixels` is {}, but what fits a 32-bit module is at most {}.".format(name, max_pixels, _most_pixels(sizes)))
+
+    # What a component may grow to costs nothing, so it also has room for a whole picture that must be turned or resized.
+    spare = round_up(4 * max_pixels, MIB) if kwargs.get("growing") else 0
+    untuned_memory = _layout(max_pixels, len(rejections), input, output, scratch, untuned_heap)["memory"]
     layout["memory"] = select({
-        Label("//wasm_rules/config:all_reference"): "{}B".format(untuned_memory),
-        "//conditions:default": "{}B".format(layout["memory"]),
+        Label("//wasm_rules/config:all_reference"): "{}B".format(min(untuned_memory + spare, 4 * GIB - MIB)),
+        "//conditions:default": "{}B".format(min(layout["memory"] + spare, 4 * GIB - MIB)),
     })
 
     qip_component(

@@ -5,10 +5,10 @@ _KINDS = ["lossy", "lossless", "opaque"]
 def _component(folder, name, **fields):
     return struct(name = name, label = "//components/image/{}:{}".format(folder, name), **fields)
 
-# What the Go packages and wasmc are built for.
+# What the growing components of the packages and wasmc are built for.
 _LARGE_PIXELS = 100000000
 
-def image_encoder(*, name, macro, kind, title, rank, go_package = None, large_pixels = _LARGE_PIXELS, cramped_by = []):
+def image_encoder(*, name, macro, kind, title, rank, go_package, asked_by = None, large_pixels = _LARGE_PIXELS):
     """Describes an encoder, whose target and adapter are in `components/image/bmp`.
 
     Args:
@@ -18,18 +18,22 @@ def image_encoder(*, name, macro, kind, title, rank, go_package = None, large_pi
         first encoder that drops alpha, and gives the same bytes for an opaque picture.
       title: its name in help and in the demo.
       rank: its place among all formats' encoders, where they are offered. The lowest comes first.
-      go_package: its package in `codecs/modules`, if Go has it.
-      large_pixels: its budget in Go and wasmc, if 4 GiB cannot hold the usual one.
-      cramped_by: the uniforms for which an opaque encoder has less room than the first.
+      go_package: its package in `codecs/modules`.
+      asked_by: the option with which a conversion asks for it, unless it is the format's first encoder.
+      large_pixels: its budget in the packages and wasmc, if 4 GiB cannot hold the usual one.
 
     Returns:
       A value for `encoders` of `image_format`.
     """
     if kind not in _KINDS:
         fail("{}: `kind` is {}. Choose from {}.".format(name, repr(kind), _KINDS))
-    return _component("bmp", name, macro = macro, kind = kind, title = title, rank = rank, go_package = go_package, large_pixels = large_pixels, cramped_by = cramped_by)
+    return _component("bmp", name, macro = macro, kind = kind, title = title, rank = rank, go_package = go_package, asked_by = asked_by, large_pixels = large_pixels)
 
-def image_format(*, name, title, content_type, extensions, signatures, samples, decoder, encoders = [], large_pixels = _LARGE_PIXELS):
+def image_filter(*, name, macro, go_package):
+    """Describes a component from BMP to BMP, in `components/image/bmp`. The arguments are those of `image_encoder`."""
+    return _component("bmp", name, macro = macro, go_package = go_package, large_pixels = _LARGE_PIXELS)
+
+def image_format(*, name, title, content_type, extensions, signatures, samples, decoder, decoder_name = None, encoders = [], large_pixels = _LARGE_PIXELS):
     """Describes a format, for `components/image/catalog.bzl`.
 
     Its folder, `components/image/NAME`, has the components `NAME-to-bmp-bgra32` and `NAME-header`.
@@ -41,9 +45,10 @@ def image_format(*, name, title, content_type, extensions, signatures, samples, 
       extensions: those of its files, in lower case. The first is for the files that we name.
       signatures: the ways that a file may start, in lower-case hex with `..` for any byte.
       samples: small valid files, for tests and fuzzers. Each is the `Label` of a stored file, or the name of one that the tests generate.
-      decoder: the macro that declares its decoder, for any budget. `None` for BMP, which passes between the codecs.
+      decoder: the macro that declares its decoder, for any budget.
+      decoder_name: the decoder's name, if it is not `NAME-to-bmp-bgra32`.
       encoders: each `image_encoder`. The first is the default.
-      large_pixels: the decoder's budget in Go and wasmc, if 4 GiB cannot hold the usual one.
+      large_pixels: the decoder's budget in the packages and wasmc, if 4 GiB cannot hold the usual one.
 
     Returns:
       A struct of these, in which each component has its `name` and `label`.
@@ -52,6 +57,8 @@ def image_format(*, name, title, content_type, extensions, signatures, samples, 
         fail("{}: `extensions` lacks the format's name, which `wasmc convert --to` looks for there.".format(name))
     if not signatures or not samples:
         fail("{}: give at least one of `signatures` and one of `samples`.".format(name))
+    if [encoder for encoder in encoders[1:] if not encoder.asked_by]:
+        fail("{}: give each encoder after the first an `asked_by`.".format(name))
     for signature in signatures:
         if not signature or len(signature) % 2 or signature.replace("..", "").strip("0123456789abcdef"):
             fail("{}: `signatures` has {}. Write pairs of lower-case hex digits, or `..`.".format(name, repr(signature)))
@@ -62,14 +69,14 @@ def image_format(*, name, title, content_type, extensions, signatures, samples, 
         extensions = extensions,
         signatures = signatures,
         samples = samples,
-        decoder = decoder and _component(name, name + "-to-bmp-bgra32", macro = decoder, go_package = name + "decoder", large_pixels = large_pixels),
-        header = decoder and _component(name, name + "-header", go_package = name + "header"),
+        decoder = _component(name, decoder_name or name + "-to-bmp-bgra32", macro = decoder, go_package = name + "decoder", large_pixels = large_pixels),
+        header = _component(name, name + "-header", go_package = name + "header"),
         encoders = encoders,
     )
 
 def codecs_of(format):
     """Returns a format's decoder and encoders."""
-    return ([format.decoder] if format.decoder else []) + format.encoders
+    return [format.decoder] + format.encoders
 
 def sample_name(sample):
     """Returns the file name of one of `samples`."""
@@ -79,9 +86,9 @@ def formats_json(formats):
     """Returns the formats as internal/imageformat reads them."""
     return json.encode([
         {field: getattr(format, field) for field in ("name", "title", "content_type", "extensions", "signatures")} | {
-            "decoder": format.decoder and format.decoder.name,
-            "encoders": [{field: getattr(encoder, field) for field in ("name", "kind", "title", "rank", "cramped_by")} for encoder in format.encoders],
-            "header": format.header and format.header.name,
+            "decoder": format.decoder.name,
+            "encoders": [{field: getattr(encoder, field) for field in ("name", "kind", "title", "rank")} for encoder in format.encoders],
+            "header": format.header.name,
             "samples": [sample_name(sample) for sample in format.samples],
         }
         for format in formats

@@ -3,6 +3,8 @@ package engine
 import (
 	"errors"
 	"fmt"
+
+	"rules_wasm_c/internal/wasmbin"
 )
 
 // ErrClosed is the use of an instance that has been closed, or has trapped.
@@ -41,4 +43,19 @@ func (i *Instance) Write(address uint32, data []byte) error {
 	view, err := i.View(address, len(data))
 	copy(view, data)
 	return err
+}
+
+// GrowTo makes memory hold at least so many bytes. Earlier views must not be used after it.
+func (i *Instance) GrowTo(size uint64) error {
+	if i.IsClosed() {
+		return ErrClosed
+	}
+	wanted := (size + wasmbin.PageSize - 1) / wasmbin.PageSize
+	// Size cannot say 4 GiB.
+	if pages, _ := i.Memory().Grow(0); wanted > uint64(pages) {
+		if _, ok := i.Memory().Grow(uint32(wanted) - pages); !ok {
+			return fmt.Errorf("the module's memory cannot grow to %d bytes", size)
+		}
+	}
+	return nil
 }

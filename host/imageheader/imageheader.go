@@ -1,12 +1,13 @@
-// Package imageheader finds a picture's size with a header component; see components/sdk/header.h.
+// Package imageheader describes a picture with a header component; see components/sdk/header.h.
 package imageheader
 
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"image"
 	"io"
-	"strconv"
+	"math"
 
 	"rules_wasm_c/host/qip"
 )
@@ -14,32 +15,50 @@ import (
 // leastRoom is the piece that a reader is offered, so that a run of short segments takes one render.
 const leastRoom = 512
 
-// result is a header_result.
-type result struct {
-	Width, Height       uint32
-	Wanted, Skip, Notes int64
+// Header describes a picture.
+type Header struct {
+	Size   image.Point // upright
+	Frames int         // 1 for a still picture
+	Alpha  bool        // whether the file has a place for it
 }
 
-// Size returns the size of the upright picture. It waits for no byte past the header, and reads at most 512.
-// The error for a bad header is a *qip.Rejection, and for a cut one io.ErrUnexpectedEOF.
-func Size(ctx context.Context, header *qip.Pool, file io.Reader) (image.Point, error) {
+// result is a header_result.
+type result struct {
+	Width, Height, Frames, Alpha uint32
+	Notes, Wanted, Skip          int64
+}
+
+func (r result) uniforms() qip.Uniforms {
+	return qip.Uniforms{"width": fmt.Sprint(r.Width), "height": fmt.Sprint(r.Height), "frames": fmt.Sprint(r.Frames), "alpha": fmt.Sprint(r.Alpha), "notes": fmt.Sprint(r.Notes)}
+}
+
+func (r result) header() Header {
+	return Header{image.Pt(int(r.Width), int(r.Height)), int(min(max(r.Frames, 1), math.MaxInt32)), r.Alpha != 0}
+}
+
+// Read waits for no byte past the last header that matters, and reads at most 512. The error
+// for a bad header is a *qip.Rejection, and for one that is cut before the size io.ErrUnexpectedEOF.
+func Read(ctx context.Context, component *qip.Pool, file io.Reader) (Header, error) {
 	var piece []byte
 	for found := (result{Wanted: 1}); ; {
 		var err error
 		// Between renders, so that a slow reader holds no instance.
-		if piece, err = nextPiece(file, piece, found.Skip, int(found.Wanted)); err == io.EOF {
-			return image.Point{}, io.ErrUnexpectedEOF
+		piece, err = nextPiece(file, piece, found.Skip, int(found.Wanted))
+		if ended := err == io.EOF || err == io.ErrUnexpectedEOF; ended && found.Width > 0 && found.Height > 0 {
+			return found.header(), nil
+		} else if ended {
+			return Header{}, io.ErrUnexpectedEOF
 		} else if err != nil {
-			return image.Point{}, err
+			return Header{}, err
 		}
-		output, err := header.Render(ctx, piece, qip.Uniforms{"notes": strconv.FormatInt(found.Notes, 10)})
+		output, err := component.Render(ctx, piece, found.uniforms())
 		if err == nil {
 			_, err = binary.Decode(output, binary.LittleEndian, &found)
 		}
 		if err != nil {
-			return image.Point{}, err
+			return Header{}, err
 		} else if found.Wanted == 0 {
-			return image.Pt(int(found.Width), int(found.Height)), nil
+			return found.header(), nil
 		}
 	}
 }

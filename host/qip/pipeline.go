@@ -148,7 +148,7 @@ func (s checkedStage) render(ctx context.Context, input []byte) ([]byte, error) 
 	if s.takesText && !utf8.Valid(input) {
 		return nil, errors.New("the component takes UTF-8 text, which its input is not")
 	}
-	output, err := s.Instance.renderCopy(ctx, input, s.Uniforms)
+	output, err := s.Instance.RenderView(ctx, input, s.Uniforms)
 	if s.givesText && !utf8.Valid(output) {
 		return nil, errors.New("the component promises UTF-8 text, which its output is not")
 	}

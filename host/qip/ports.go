@@ -57,6 +57,12 @@ type Setter struct {
 
 const setterPrefix = "uniform_set_"
 
+// HasUniform reports whether a render takes that key.
+func (i *Instance) HasUniform(key string) bool {
+	_, err := i.Function(setterPrefix + key)
+	return err == nil
+}
+
 // Setters lists the component's uniforms in order of key.
 func (i *Instance) Setters() (setters []Setter) {
 	functions := i.ExportedFunctionDefinitions()

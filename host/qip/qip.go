@@ -140,6 +140,10 @@ func (i *Instance) LastInput(size int) ([]byte, error) {
 	if uint64(size) > uint64(i.InputCapacity) {
 		return nil, fmt.Errorf("the input is %d bytes, but the component takes at most %d", size, i.InputCapacity)
 	}
+	// Only a growing component's memory can be too small.
+	if err := i.GrowTo(uint64(i.inputAddress) + uint64(size)); err != nil {
+		return nil, err
+	}
 	return i.View(i.inputAddress, size)
 }
 
@@ -147,11 +151,12 @@ func (i *Instance) LastInput(size int) ([]byte, error) {
 // *Rejection, an *engine.Trap, the context's, or a misuse or a breach of the contract.
 // A uniform out of range is a misuse, and closes the instance.
 func (i *Instance) Render(ctx context.Context, input []byte, uniforms Uniforms) ([]byte, error) {
-	output, err := i.renderCopy(ctx, input, uniforms)
+	output, err := i.RenderView(ctx, input, uniforms)
 	return bytes.Clone(output), err
 }
 
-func (i *Instance) renderCopy(ctx context.Context, input []byte, uniforms Uniforms) ([]byte, error) {
+// RenderView is Render, and returns a view that is good until the instance is next used, or closed.
+func (i *Instance) RenderView(ctx context.Context, input []byte, uniforms Uniforms) ([]byte, error) {
 	return i.RenderFilled(ctx, len(input), uniforms, func(region []byte) error {
 		copy(region, input)
 		return nil
@@ -210,6 +215,7 @@ func (i *Instance) rejection(detail uint32, inputSize int) error {
 	}
 	if uint64(rejection.Number) < uint64(len(i.modes)) {
 		rejection.Mode = i.modes[rejection.Number]
+		rejection.Meaning = rejection.At(rejection.Offset, uint32(inputSize))
 	}
 	return rejection
 }

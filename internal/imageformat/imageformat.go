@@ -15,7 +15,7 @@ type Format struct {
 	Extensions  []string  `json:"extensions"`
 	Signatures  []string  `json:"signatures"`
 	Samples     []string  `json:"samples"`
-	Decoder     string    `json:"decoder"` // empty for BMP, which passes between the codecs
+	Decoder     string    `json:"decoder"`
 	Header      string    `json:"header"`
 	Encoders    []Encoder `json:"encoders"`
 }
@@ -26,7 +26,6 @@ type Encoder struct {
 	Kind      string   `json:"kind"`
 	Title     string   `json:"title"`
 	Rank      int      `json:"rank"`
-	CrampedBy []string `json:"cramped_by"`
 }
 
 // Kinds of encoder.
@@ -36,30 +35,31 @@ const (
 )
 
 // SignatureSize is enough of a file for Catalog.Of.
-const SignatureSize = 64
+const SignatureSize = 80
 
 // IsBMP reports whether this is the format that decoders write and encoders read.
-func (f *Format) IsBMP() bool { return f.Decoder == "" }
+func (f *Format) IsBMP() bool { return f.ContentType == "image/bmp" }
 
-// Encoder returns nil if the format has none of that kind.
-func (f *Format) Encoder(kind string) *Encoder {
-	if index := slices.IndexFunc(f.Encoders, func(e Encoder) bool { return e.Kind == kind }); index >= 0 {
-		return &f.Encoders[index]
-	}
-	return nil
+// CanBeLossless reports whether it can be written with every pixel kept.
+func (f *Format) CanBeLossless() bool {
+	return f.IsBMP() || slices.ContainsFunc(f.Encoders, func(e Encoder) bool { return e.Kind == Lossless })
 }
 
 // Catalog lists formats.
 type Catalog []*Format
 
-// Of finds a file's format from its start, or returns nil.
-func (c Catalog) Of(head []byte) *Format {
+// StartsAs reports whether a file has any of some signatures.
+func StartsAs(head []byte, signatures []string) bool {
 	start := hex.EncodeToString(head[:min(len(head), SignatureSize)])
-	matches := func(signature string) bool {
+	return slices.ContainsFunc(signatures, func(signature string) bool {
 		return len(start) >= len(signature) &&
 			slices.EqualFunc([]byte(signature), []byte(start[:len(signature)]), func(want, got byte) bool { return want == '.' || want == got })
-	}
-	return c.find(func(f *Format) bool { return slices.ContainsFunc(f.Signatures, matches) })
+	})
+}
+
+// Of finds a file's format from its start, or returns nil.
+func (c Catalog) Of(head []byte) *Format {
+	return c.find(func(f *Format) bool { return StartsAs(head, f.Signatures) })
 }
 
 // Named finds the format of an extension, or returns nil.
@@ -84,4 +84,26 @@ func (c Catalog) Outputs() Catalog {
 	encoded := c.Where(func(f *Format) bool { return len(f.Encoders) > 0 })
 	slices.SortStableFunc(encoded, func(a, b *Format) int { return a.Encoders[0].Rank - b.Encoders[0].Rank })
 	return append(encoded, c.Where((*Format).IsBMP)...)
+}
+
+// Titles lists the formats as in "PNG, JPEG or BMP".
+func (c Catalog) Titles(conjunction string) string {
+	return c.list(conjunction, func(f *Format) string { return f.Title })
+}
+
+// Names lists them as in "png, jpeg or bmp".
+func (c Catalog) Names(conjunction string) string {
+	return c.list(conjunction, func(f *Format) string { return f.Name })
+}
+
+func (c Catalog) list(conjunction string, word func(*Format) string) (text string) {
+	for i, format := range c {
+		if i > 0 && i == len(c)-1 {
+			text += " " + conjunction + " "
+		} else if i > 0 {
+			text += ", "
+		}
+		text += word(format)
+	}
+	return text
 }

@@ -31,7 +31,7 @@ func (c *checker) component(declared *Component) {
 	if input := declared.Input; input != nil {
 		c.port("input", *input)
 		if start, ok := c.getter("input_ptr"); ok {
-			c.inputRegion(uint64(start), uint64(start)+uint64(max(input.Capacity, declared.BuffersSize)))
+			c.inputRegion(uint64(start), uint64(start)+uint64(max(input.Capacity, declared.BuffersSize)), declared.Growing)
 		}
 		if !input.detailFits(modes) {
 			c.report("has %d rejection modes, too many for a 32-bit detail at an input capacity of %d. Shorten `rejections`", modes, input.Capacity)
@@ -93,9 +93,15 @@ func (c *checker) text(address, size uint32) string {
 	return ""
 }
 
-func (c *checker) inputRegion(start, end uint64) {
-	if len(c.Memories) == 1 && end > uint64(c.Memories[0].Min)*wasmbin.PageSize {
-		c.report("has buffers that end at %d, past its initial memory. Raise `memory`", end)
+func (c *checker) inputRegion(start, end uint64, growing bool) {
+	for _, memory := range c.Memories {
+		pages, kind := memory.Min, "initial"
+		if growing {
+			pages, kind = memory.Max, "largest"
+		}
+		if end > uint64(pages)*wasmbin.PageSize {
+			c.report("has buffers that end at %d, past its %s memory. Raise `memory`", end, kind)
+		}
 	}
 	for _, segment := range c.Segments {
 		if address := uint64(segment.Address); address < end && start < address+uint64(len(segment.Data)) {

@@ -1,6 +1,8 @@
 // Package policy holds a module to what its BUILD target declares.
 package policy
 
+import "cmp"
+
 // Declaration is what a target states about its module. The rules write it as
 // JSON, and the link, the check and the tests all read that one file.
 type Declaration struct {
@@ -26,12 +28,29 @@ type Component struct {
 	Rejections []Mode    `json:"rejections"` // by number
 	// BuffersSize is that of the input and the output together, if they lie in front of the heap and not in static data.
 	BuffersSize uint32 `json:"buffers_size"`
+	// Growing is set if the host grows memory for the input, and the component for the rest.
+	Growing bool `json:"growing"`
 }
 
 // Mode is a reason for a rejection.
 type Mode struct {
 	Name    string `json:"name"`
 	Meaning string `json:"meaning"`
+	// More exact meanings, if it has them, by the offset in the input.
+	AtStart string `json:"at_start"`
+	Within  string `json:"within"`
+	AtEnd   string `json:"at_end"`
+}
+
+// At returns the meaning for an offset in an input of a size.
+func (m Mode) At(offset, size uint32) string {
+	switch offset {
+	case size:
+		return cmp.Or(m.AtEnd, m.Meaning)
+	case 0:
+		return cmp.Or(m.AtStart, m.Meaning)
+	}
+	return cmp.Or(m.Within, m.Meaning)
 }
 
 // Port describes a component's input or output.

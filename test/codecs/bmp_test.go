@@ -46,7 +46,7 @@ func opaqueForms() []pictures.Form {
 }
 
 func TestEveryBMPFormGivesTheSamePixels(t *testing.T) {
-	reader := fixture.New(t, "bmp-to-bmp.1mp")
+	reader := fixture.New(t, resizer+".1mp")
 	for _, form := range opaqueForms() {
 		for _, width := range []int{1, 2, 3, 7, 33, 300} {
 			want := fewColours(width, 5, min(1<<form.Depth, 8))
@@ -67,7 +67,7 @@ func TestBMPAlpha(t *testing.T) {
 		})
 	}
 	plain := pictures.Form{Header: 40, Depth: 32}
-	reader := fixture.New(t, "bmp-to-bmp.1mp")
+	reader := fixture.New(t, resizer+".1mp")
 	for name, c := range map[string]struct {
 		file []byte
 		want *image.NRGBA
@@ -86,7 +86,7 @@ func TestBMPAlpha(t *testing.T) {
 }
 
 func TestBMPCarriesOnlyAnRGBProfile(t *testing.T) {
-	reader := fixture.New(t, "bmp-to-bmp.1mp")
+	reader := fixture.New(t, resizer+".1mp")
 	for space, carried := range map[string]bool{"RGB ": true, "CMYK": false} {
 		want := pictures.Profile(space, 501)
 		file := pictures.Form{Header: 124, Depth: 24, Profile: want}.Encode(pictures.Scene(9, 9))
@@ -106,7 +106,7 @@ func patch(file []byte, at int, value uint32) []byte {
 func TestBadBMPIsRejectedAtItsFault(t *testing.T) {
 	good := pictures.BMP(pictures.Scene(8, 8))
 	runs := pictures.Form{Header: 40, Depth: 8, RLE: true}.Encode(fewColours(8, 8, 2))
-	reader := fixture.New(t, "bmp-to-bmp.1mp")
+	reader := fixture.New(t, resizer+".1mp")
 	for name, c := range map[string]struct {
 		file   []byte
 		mode   string
@@ -123,8 +123,8 @@ func TestBadBMPIsRejectedAtItsFault(t *testing.T) {
 		"pixel count that wraps":     {patch(patch(good, 18, 1<<16), 22, 1<<16), "too_many_pixels", 18},
 		"embedded PNG":               {patch(good, 30, 5), "unsupported", 30},
 		"mask with a hole":           {patch(good, 58, 0xf0f00), "malformed", 58},
-		"profile outside the file":   {patch(patch(patch(good, 70, 0x4d424544), 126, 0xfffffff0), 130, 200), "malformed", 126},
-		"runs that stop early":       {runs[:len(runs)-20], "malformed", 62},
+		"profile outside the file":   {patch(patch(patch(good, 70, 0x4d424544), 126, 0xfffffff0), 130, 200), "malformed", uint32(len(good))},
+		"runs that stop early":       {runs[:len(runs)-20], "malformed", uint32(len(runs) - 20)},
 		"palette larger than stored": {patch(runs, 46, 3), "malformed", 54},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -138,7 +138,7 @@ func TestBadBMPIsRejectedAtItsFault(t *testing.T) {
 func TestBMPSuite(t *testing.T) {
 	index := string(fixture.Must(os.ReadFile(fixture.PublicFile(t, "bmpsuite/index.tsv"))))
 	read := func(name string) []byte { return fixture.Must(os.ReadFile(fixture.PublicFile(t, "bmpsuite/"+name))) }
-	reader := fixture.New(t, "bmp-to-bmp.1mp")
+	reader := fixture.New(t, resizer+".1mp")
 	decoded := map[string]int{}
 	for _, line := range strings.Split(strings.TrimSpace(index), "\n")[1:] {
 		fields := strings.Split(line, "\t")

@@ -99,6 +99,6 @@ func TestLarge(t *testing.T) {
 		}
 	})
 	t.Run("100MP", func(t *testing.T) {
-		runHardJobs(t, []hardJob{hardJobs[0], hardJobs[2], hardJobs[5], hardJobs[7], hardJobs[9], hardJobs[11], hardJobs[12]}, ".large", 10000, 10000)
+		runHardJobs(t, []hardJob{hardJobs[0], hardJobs[2], hardJobs[5], hardJobs[7], hardJobs[9], hardJobs[11], hardJobs[12]}, ".growing", 10000, 10000)
 	})
 }

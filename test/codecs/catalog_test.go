@@ -24,16 +24,15 @@ func TestEachSampleHasItsFormatsSignatureAndExtension(t *testing.T) {
 func TestEachDecoderKeepsItsLimitAndAgreesWithItsVariants(t *testing.T) {
 	limit := func(pixels int) qip.Uniforms { return qip.Uniforms{"max_pixels": fmt.Sprint(pixels)} }
 	for _, format := range catalog.Formats() {
-		if format.IsBMP() {
-			continue
-		}
 		t.Run(format.Name, func(t *testing.T) {
 			decoder := fixture.New(t, format.Decoder)
 			for name, file := range catalog.Samples(format.ContentType) {
 				want, size := decoder.Output(file, nil), decode(t, decoder, file, nil).Rect.Size()
-				decoder.Rejects("too_many_pixels", file, limit(size.X*size.Y-1))
+				if size.X*size.Y > 1 {
+					decoder.Rejects("too_many_pixels", file, limit(size.X*size.Y-1))
+				}
 				sameBytes(t, decoder.Output(file, limit(size.X*size.Y)), want, name, "at its limit")
-				for _, variant := range []string{".1mp", ".reference"} {
+				for _, variant := range []string{".1mp", ".reference", ".growing"} {
 					sameBytes(t, fixture.New(t, format.Decoder+variant).Output(file, nil), want, name, variant)
 				}
 			}

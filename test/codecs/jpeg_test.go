@@ -145,23 +145,8 @@ func TestJPEGIsTurnedUpright(t *testing.T) {
 	decoder := fixture.New(t, jpegDecoder)
 	file := cjpeg(t, pictures.Scene(w, h), "")
 	stored := decode(t, decoder, file, nil)
-	// For each orientation, the stored pixel that shows at (x, y).
-	for orientation, source := range map[uint16]func(x, y int) (int, int){
-		0: func(x, y int) (int, int) { return x, y },
-		1: func(x, y int) (int, int) { return x, y },
-		2: func(x, y int) (int, int) { return w - 1 - x, y },
-		3: func(x, y int) (int, int) { return w - 1 - x, h - 1 - y },
-		4: func(x, y int) (int, int) { return x, h - 1 - y },
-		5: func(x, y int) (int, int) { return y, x },
-		6: func(x, y int) (int, int) { return y, h - 1 - x },
-		7: func(x, y int) (int, int) { return w - 1 - y, h - 1 - x },
-		8: func(x, y int) (int, int) { return w - 1 - y, x },
-	} {
-		size := image.Pt(w, h)
-		if orientation >= 5 {
-			size = image.Pt(h, w)
-		}
-		want := pictures.Paint(size.X, size.Y, func(x, y int) color.NRGBA { return stored.NRGBAAt(source(x, y)) })
+	for orientation := range uint16(9) {
+		want := pictures.Upright(stored, orientation)
 		for mark, order := range map[string]binary.AppendByteOrder{"II": binary.LittleEndian, "MM": binary.BigEndian} {
 			exif := order.AppendUint16(order.AppendUint32(order.AppendUint16([]byte("Exif\x00\x00"+mark), 42), 8), 2)
 			for _, entry := range [][2]uint16{{0x100, w}, {0x112, orientation}} {

@@ -25,7 +25,7 @@ func TestAProfileSurvivesEveryChain(t *testing.T) {
 					bmp = fixture.New(t, pair[1]).Output(fixture.New(t, pair[0]).Output(bmp, nil), nil)
 					sameBytes(t, profileOf(t, bmp), profile, first, pair)
 					if pair[0] == webpLossless {
-						samePicture(t, decode(t, fixture.New(t, "bmp-to-bmp.1mp"), bmp, nil), picture, 0, first)
+						samePicture(t, decode(t, fixture.New(t, resizer+".1mp"), bmp, nil), picture, 0, first)
 					}
 				}
 			}

@@ -131,7 +131,7 @@ func TestLargeFuzzCorpusDecodesAsInTheReferenceBuild(t *testing.T) {
 
 func TestRedFirstGivesTheSamePicture(t *testing.T) {
 	for name, encode := range decoderInputs {
-		decoder, encoder := fixture.New(t, name), fixture.New(t, "bmp-to-bmp.1mp")
+		decoder, encoder := fixture.New(t, name), fixture.New(t, resizer+".1mp")
 		for _, file := range encode(pictures.Cutout(37, 21)) {
 			usual, redFirst := decoder.Output(file, nil), decoder.Output(file, qip.Uniforms{"rgba": "1"})
 			want := decode(t, decoder, file, nil)

@@ -29,7 +29,7 @@ var columns = []struct {
 	}},
 	{"docs/components.md", "Memory, MiB", memoryOf},
 	{"docs/components.md", "Memory for 1 MP, MiB", func(m string) string { return memoryOf(m + ".1mp") }},
-	{"docs/components.md", "Memory for the large budget, MiB", func(m string) string { return memoryOf(m + ".large") }},
+	{"docs/components.md", "Bytes when growing", func(m string) string { return withCommas(sizeOf(m + ".growing")) }},
 }
 
 func TestTheTablesGiveTheSizesThatAreBuilt(t *testing.T) {

@@ -1,6 +1,6 @@
 """A robustness test for each component of the catalog that has none with digests."""
 
-load("//components/image:catalog.bzl", "DECODED_FORMATS")
+load("//components/image:catalog.bzl", "FORMATS")
 load("//components/image/bmp:defs.bzl", "BMP")
 load("//components/sdk:image_format.bzl", "sample_name")
 load("//test:components.bzl", "sample_label")
@@ -13,7 +13,7 @@ _HEADER_CHECKS = ["damage", "reuse", "time_limit"]
 def tests_of_the_rest():
     """Declares `COMPONENT_test`, on the samples of its input format, unless the package has a test of it already."""
     tested = [target.get("module") for target in native.existing_rules().values()]
-    for format in DECODED_FORMATS:
+    for format in FORMATS:
         components = [(format.decoder, format, ["all"]), (format.header, format, _HEADER_CHECKS)]
         for component, input, checks in components + [(encoder, BMP, ["all"]) for encoder in format.encoders]:
             if component.label not in tested:

@@ -1,7 +1,7 @@
 """The fuzzers that .ci/full runs."""
 
 load("@bazel_skylib//rules:write_file.bzl", "write_file")
-load("//components/image:catalog.bzl", "DECODED_FORMATS")
+load("//components/image:catalog.bzl", "FORMATS")
 load("//components/image/bmp:defs.bzl", "BMP")
 
 def fuzzers(name):
@@ -11,8 +11,8 @@ def fuzzers(name):
       name: the target's name.
     """
     small = "//test/variants:{}.1mp.fuzzer"
-    rows = [("bmp-to-bmp", small.format("bmp-to-bmp"), BMP)]
-    for format in DECODED_FORMATS:
+    rows = []
+    for format in FORMATS:
         rows.append((format.decoder.name, small.format(format.decoder.name), format))
         rows.append((format.header.name, format.header.label + ".fuzzer", format))
 

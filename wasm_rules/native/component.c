@@ -24,7 +24,8 @@ static wasm_native_status report_rejection(const wasm_native_component* componen
   if (error) {
     const wasm_native_rejection* const mode = &component->rejections[detail % count];
     *error = (wasm_native_error){.rejection = (int)(detail % count) + 1, .rejection_name = mode->name, .offset = detail / count};
-    snprintf(error->message, sizeof error->message, "rejected as %s at byte %" PRIu32 ": %s", mode->name, error->offset, mode->meaning);
+    const char* const meaning = error->offset == size ? mode->at_end : error->offset ? mode->within : mode->at_start;
+    snprintf(error->message, sizeof error->message, "rejected as %s at byte %" PRIu32 ": %s", mode->name, error->offset, meaning);
   }
   return WASM_NATIVE_REJECTED;
 }

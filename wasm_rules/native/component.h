@@ -12,7 +12,8 @@ typedef struct {
 } wasm_native_uniform;
 
 typedef struct {
-  const char *name, *meaning;
+  const char* name;
+  const char *at_start, *within, *at_end;  // Its meaning, by the offset in the input.
 } wasm_native_rejection;
 
 typedef struct {

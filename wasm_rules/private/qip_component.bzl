@@ -41,6 +41,7 @@ def qip_component(
         copts = [],
         defines = [],
         exports = [],
+        growing = False,
         **kwargs):
     """Builds `NAME.wasm` as a [component](rules.md#qip_component): a module that turns one byte string into another.
 
@@ -59,11 +60,14 @@ def qip_component(
       scratch: the size of the output buffer, if the adapter needs more working room there than `output_capacity`.
       uniforms: the component's numeric settings, as a dict of name to a `qip_uniform`.
       rejections: the reasons for which it may refuse an input, as a dict of name to description. They are numbered in this order.
+        A description may be a dict, whose `meaning` gives way in our hosts' messages to `at_start` for
+        the offset 0, `at_end` for the input's length, and `within` for any other.
       deps: as for `wasm_module`.
       libs: as for `wasm_module`. With an allocator, each render starts with an empty heap.
       copts: as for `wasm_module`.
       defines: as for `wasm_module`.
       exports: more exports, beyond those that every component has.
+      growing: whether its [memory follows the job](rules.md#a-growing-component), up to `memory`. Only our Go and JavaScript hosts run such a component.
       **kwargs: other attributes of `wasm_module`, except those that allow imports or let memory grow.
     """
     for attribute in ("imports", "import_memory", "max_memory"):
@@ -78,8 +82,13 @@ def qip_component(
 
     inner = inner_attrs(kwargs)
     has_arena, has_bump = lists(libs, _ARENA), lists(libs, _BUMP)
+    if growing:
+        if not (has_arena and input_capacity and kwargs.get("memory")):
+            fail("{}: `growing` needs libs:arena, an `input_capacity`, and `memory` for the most that it may grow to.".format(name))
+        kwargs["max_memory"] = kwargs.pop("memory")
     qip_header(
         name = name + ".abi",
+        growing = growing,
         has_heap = has_arena or has_bump,
         input_capacity = size_text(input_capacity),
         output_capacity = size_text(output_capacity),
@@ -89,7 +98,7 @@ def qip_component(
         input_utf8 = input_utf8,
         output_utf8 = output_utf8,
         uniforms = {key: json.encode(uniform) for key, uniform in uniforms.items()},
-        rejections = rejections,
+        rejections = {mode: json.encode(meaning) for mode, meaning in rejections.items()},
         **inner
     )
 
@@ -110,7 +119,8 @@ def qip_component(
         component = name + ".abi",
         **kwargs
     )
-    wasm_native_binary(name = name + "-native", module = name, **inner)
+    if not growing:
+        wasm_native_binary(name = name + "-native", module = name, **inner)
     for suffix, main in {".oracle": "oracle.c", ".fuzzer": "fuzzer.c"}.items():
         cc_binary(
             name = name + suffix,

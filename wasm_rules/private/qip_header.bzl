@@ -8,6 +8,7 @@ load(":sizes.bzl", "GIB", "parse_size", "round_up")
 
 _LOWER = "abcdefghijklmnopqrstuvwxyz"
 _DIGITS = "0123456789"
+_MEANINGS = ["meaning", "at_start", "within", "at_end"]
 
 def _made_of(text, characters):
     return text and not text.strip(characters)
@@ -33,6 +34,12 @@ def _port_macros(side, port):
     if port.content_type:
         lines.append("{}_TYPE \"{}\"".format(prefix, port.content_type))
     return lines
+
+def _mode(name, meaning):
+    texts = meaning if type(meaning) == "dict" else {"meaning": meaning}
+    if "meaning" not in texts or [key for key, text in texts.items() if key not in _MEANINGS or type(text) != "string"]:
+        fail("`rejections` has {} for \"{}\". Give a text, or a dict of texts with \"meaning\" and any of {}.".format(repr(meaning), name, _MEANINGS[1:]))
+    return struct(name = name, **texts)
 
 def _qip_header_impl(ctx):
     input, output = _port(ctx, "input"), _port(ctx, "output")
@@ -60,7 +67,9 @@ def _qip_header_impl(ctx):
     ]
 
     buffers_size = 0
-    if ctx.attr.has_heap and input.capacity:
+    if ctx.attr.growing:
+        lines.append("#define QIP_GROWING")
+    elif ctx.attr.has_heap and input.capacity:
         buffers_size = round_up(input.capacity, 16) + round_up(region, 16)
         lines += ["#define QIP_OUTPUT_OFFSET {}u".format(round_up(input.capacity, 16)), "#define QIP_BUFFERS_SIZE {}u".format(buffers_size)]
     header = ctx.actions.declare_file(ctx.label.name + ".include/qip_declaration.h")
@@ -72,17 +81,19 @@ def _qip_header_impl(ctx):
             input = input if input.capacity else None,
             output = output,
             buffers_size = buffers_size,
+            growing = ctx.attr.growing,
             uniforms = [
                 struct(key = key, **{field: str(uniform[field]) for field in ("type", "kind", "default", "min", "max")})
                 for key, uniform in uniforms.items()
             ],
-            rejections = [struct(name = name, meaning = meaning) for name, meaning in ctx.attr.rejections.items()],
+            rejections = [_mode(name, json.decode(meaning)) for name, meaning in ctx.attr.rejections.items()],
         )),
     ]
 
 qip_header = rule(
     implementation = _qip_header_impl,
     attrs = {
+        "growing": attr.bool(),
         "has_heap": attr.bool(),
         "input_capacity": attr.string(),
         "input_type": attr.string(),

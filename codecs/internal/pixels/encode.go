@@ -3,7 +3,7 @@ package pixels
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -11,45 +11,39 @@ import (
 	"io"
 	"math"
 
+	"rules_wasm_c/codecs/icc"
+	"rules_wasm_c/host/imageroute"
 	"rules_wasm_c/host/qip"
 )
 
-var le = binary.LittleEndian
-
-// Offsets in a BMP file. Ours has a V4 header, whose masks declare the alpha.
-const (
-	pixelOffsetAt = 10
-	headerAt      = 14
-	widthAt       = 18
-	heightAt      = 22
-	planesAt      = 26
-	depthAt       = 28
-	compressionAt = 30
-	masksAt       = 54
-	pixelsAt      = 122
-)
-
 // Encode gives an image to an encoder. It writes nothing unless that succeeds.
-func Encode(ctx context.Context, w io.Writer, m image.Image, encoder Component, uniforms qip.Uniforms) error {
+func Encode(ctx context.Context, w io.Writer, m image.Image, encoder imageroute.Component, uniforms qip.Uniforms) error {
+	m, profile, err := withoutProfile(m)
+	if err != nil {
+		return err
+	}
 	if m.Bounds().Empty() {
 		return fmt.Errorf("the image is empty: its bounds are %v", m.Bounds())
 	}
 	width, height := min(uint(m.Bounds().Dx()), math.MaxInt32), min(uint(m.Bounds().Dy()), math.MaxInt32)
 	// Of an image that is too large, the header is enough for the component to say why.
 	size := pixelsAt
-	if count := int64(width) * int64(height); count <= min((encoder.InputCapacity-pixelsAt)/4, maxPixels(uniforms)) {
+	if count := int64(width) * int64(height); count <= min((encoder.InputCapacity-pixelsAt)/4, imageroute.Limit(uniforms)) {
 		if err := checkImage(m); err != nil {
 			return err
 		}
-		size += 4 * int(count)
+		size += 4*int(count) + len(profile)
+	} else {
+		profile = nil
 	}
 	var file []byte
-	err := encoder.UseShare(ctx, float64(size)/float64(encoder.InputCapacity), func(instance *qip.Instance) error {
+	err = encoder.UseShare(ctx, float64(size)/float64(encoder.InputCapacity), func(instance *qip.Instance) error {
 		// All of it is written, or else it is not rendered.
 		view, err := instance.RenderFilled(ctx, size, uniforms, func(bmp []byte) error {
-			if writeHeader(bmp[:pixelsAt], int32(width), int32(height)); size == pixelsAt {
+			if writeHeader(bmp[:pixelsAt], int32(width), int32(height), len(profile)); size == pixelsAt {
 				return nil
 			}
+			copy(bmp[size-len(profile):], profile)
 			return writePixels(ctx, bmp[pixelsAt:], m)
 		})
 		file = bytes.Clone(view)
@@ -61,18 +55,19 @@ func Encode(ctx context.Context, w io.Writer, m image.Image, encoder Component, 
 	return err
 }
 
-func writeHeader(header []byte, width, height int32) {
-	const bitFields = 3
-	clear(header)
-	copy(header, "BM")
-	le.PutUint32(header[pixelOffsetAt:], pixelsAt)
-	le.PutUint32(header[headerAt:], pixelsAt-headerAt)
-	le.PutUint32(header[widthAt:], uint32(width))
-	le.PutUint32(header[heightAt:], uint32(-height))
-	header[planesAt], header[depthAt], header[compressionAt] = 1, 32, bitFields
-	for i, mask := range []uint32{0xff, 0xff00, 0xff0000, 0xff000000} {
-		le.PutUint32(header[masksAt+4*i:], mask)
+// withoutProfile takes an *icc.Image apart.
+func withoutProfile(m image.Image) (image.Image, []byte, error) {
+	const colourSpaceAt, headerSize = 16, 128
+	profiled, ok := m.(*icc.Image)
+	if value, isValue := m.(icc.Image); isValue {
+		profiled = &value
+	} else if !ok {
+		return m, nil, nil
 	}
+	if profile := profiled.Profile; len(profile) > 0 && (len(profile) < headerSize || string(profile[colourSpaceAt:][:4]) != "RGB ") {
+		return nil, nil, errors.New("the image's Profile is no ICC profile for RGB")
+	}
+	return profiled.Image, profiled.Profile, nil
 }
 
 // writePixels works in pieces that stay in the cache, and heeds the context between them.

@@ -9,12 +9,15 @@ import (
 	"io"
 
 	"rules_wasm_c/host/imageheader"
+	"rules_wasm_c/host/imageroute"
 	"rules_wasm_c/host/qip"
 )
 
 // Decoder is a component, and what the catalog declares of its format.
 type Decoder struct {
-	Component
+	Component  string
+	Colour     imageroute.Stage
+	Components map[string]imageroute.Component // that one, and those of the colour stage
 	Header      *qip.Pool
 	Name, Title string
 	Magics      []string
@@ -29,11 +32,11 @@ func (d Decoder) Register(decode func(io.Reader) (image.Image, error), config fu
 
 // Config describes what Decode returns for a file, from its header.
 func (d Decoder) Config(r io.Reader) (image.Config, error) {
-	size, err := imageheader.Size(context.Background(), d.Header, r)
+	header, err := imageheader.Read(context.Background(), d.Header, r)
 	if errors.As(err, new(*qip.Rejection)) {
 		return image.Config{}, fmt.Errorf("this is no %s file, or its header is damaged", d.Title)
 	} else if err != nil {
 		return image.Config{}, fmt.Errorf("cannot read the %s header: %w", d.Title, err)
 	}
-	return image.Config{ColorModel: color.NRGBAModel, Width: size.X, Height: size.Y}, nil
+	return image.Config{ColorModel: color.NRGBAModel, Width: header.Size.X, Height: header.Size.Y}, nil
 }

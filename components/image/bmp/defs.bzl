@@ -7,13 +7,42 @@ load(
     _bmp_to_webp_lossy = "bmp_to_webp_lossy",
     _bmp_to_webp_lossy_opaque = "bmp_to_webp_lossy_opaque",
 )
-load("//components/sdk:image_component.bzl", "BMP_TYPE")
-load("//components/sdk:image_format.bzl", "image_format")
+load("//components/sdk:image_component.bzl", "BMP_TYPE", "DECODER", "image_component", "linear")
+load("//components/sdk:image_format.bzl", "image_filter", "image_format")
+load("//wasm_rules:support.bzl", "MIB")
 
 bmp_to_jpeg_lossy = _bmp_to_jpeg_lossy
 bmp_to_webp_lossless = _bmp_to_webp_lossless
 bmp_to_webp_lossy = _bmp_to_webp_lossy
 bmp_to_webp_lossy_opaque = _bmp_to_webp_lossy_opaque
+
+def bmp_resize(name, **kwargs):
+    """Any BMP to a decoder's, resized."""
+    image_component(name = name, **(DECODER | {
+        # The indices of an RLE image, and the resizer's rows.
+        "heap": linear(1.25, 32 * MIB),
+        "input_type": BMP_TYPE,
+        "max_size": 30000,
+        "srcs": [Label(":resize.c")],
+    } | kwargs))
+
+def bmp_to_srgb(name, **kwargs):
+    """A BMP with a colour profile to one in sRGB."""
+    image_component(name = name, **({
+        "heap": linear(1, 32 * MIB),
+        "input": DECODER["output"],
+        "input_type": BMP_TYPE,
+        "output": DECODER["output"],
+        "output_type": BMP_TYPE,
+        "srcs": [Label(":to_srgb.c")],
+        "uniforms": {"rgba": DECODER["uniforms"]["rgba"]},
+    } | kwargs))
+
+SRGB = image_filter(
+    name = "bmp-bgra32-to-srgb",
+    macro = bmp_to_srgb,
+    go_package = "srgb",
+)
 
 BMP = image_format(
     name = "bmp",
@@ -23,5 +52,6 @@ BMP = image_format(
     # Text may start with BM too, but it has no header size below 256.
     signatures = ["424d" + ".." * 13 + "000000"],
     samples = ["cutout.bmp", "one-pixel.bmp", "runs.bmp"],
-    decoder = None,
+    decoder = bmp_resize,
+    decoder_name = "bmp-bgra32-resize",
 )

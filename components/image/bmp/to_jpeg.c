@@ -87,7 +87,8 @@ int qip_render(qip_job* job, const qip_uniforms* uniforms) {
   encoding e = {.job = job, .uniforms = uniforms};
   image_status status = bmp_open(&e.bmp, job, IMAGE_LIMITS(uniforms));
   if (status) return status;
-  status = image_guard(encode, &e);
+  status = image_reserve_encoding(job, e.bmp.width, e.bmp.height, e.bmp.profile);
+  if (!status) status = image_guard(encode, &e);
   bmp_close(&e.bmp);
   return status;
 }

@@ -15,11 +15,13 @@ static int append_output(const uint8_t* data, size_t size, const WebPPicture* pi
 
 image_status webp_read_bmp(webp_source* source, qip_job* job, image_limits limits) {
   bmp_reader bmp;
-  const image_status status = bmp_open(&bmp, job, limits);
+  image_status status = bmp_open(&bmp, job, limits);
   if (status) return status;
+  status = image_reserve_encoding(job, bmp.width, bmp.height, bmp.profile);
   uint32_t* const pixels = (uint32_t*)job->output;
-  for (uint32_t y = 0; y < bmp.height; ++y) bmp_read_row(&bmp, y, pixels + y * bmp.width);
+  for (uint32_t y = 0; !status && y < bmp.height; ++y) bmp_read_row(&bmp, y, pixels + y * bmp.width);
   bmp_close(&bmp);
+  if (status) return status;
 
   if (!WebPConfigInit(&source->config)) __builtin_trap();
   source->profile = bmp.profile;

@@ -1,7 +1,6 @@
 #include "components/image/jp2/picture.h"
 
-#include "components/sdk/bmp_writer.h"
-#include "components/sdk/guarded.h"
+#include "components/sdk/picture_writer.h"
 
 typedef enum { kGray, kRgb, kYcc, kCmyk } colour_model;
 
@@ -178,36 +177,39 @@ static bool needs_only_packing(const layout* l) {
   return l->model == kGray || l->model == kRgb;
 }
 
-__attribute__((noinline)) static void write_row(const layout* l, const bmp_writer* bmp, uint32_t y, uint32_t x0, uint32_t x1) {
+__attribute__((noinline)) static void write_row(const layout* l, bool red_first, uint32_t y, uint32_t x0, uint32_t x1, uint8_t* out) {
   plane_row rows[5] = {0};
   for (uint32_t i = 0; i < 5 && l->planes[i]; ++i) rows[i] = read_row(l, l->planes[i], y, x0, x1);
-  uint8_t* const out = bmp->pixels + 4 * (size_t)y * bmp->width;
   if (needs_only_packing(l)) {
     const int32_t* const colours[] = {rows[0].samples, rows[1].samples, rows[2].samples};
-    pack(l, colours, rows[l->colours].samples, x1 - x0, bmp->red_first, out + 4 * x0);
+    pack(l, colours, rows[l->colours].samples, x1 - x0, red_first, out + 4 * x0);
     return;
   }
-  for (uint32_t x = x0; x < x1; x += kPiece) write_piece(l, rows, x, x1 - x < kPiece ? x1 - x : kPiece, bmp->red_first, out + 4 * x);
+  for (uint32_t x = x0; x < x1; x += kPiece) write_piece(l, rows, x, x1 - x < kPiece ? x1 - x : kPiece, red_first, out + 4 * x);
 }
 
-void jp2_write_picture(const opj_image_t* image, image_profile profile, bool red_first, qip_job* job, image_limits limits) {
+void jp2_write_picture(const opj_image_t* image, image_profile profile, const image_decoding* d) {
   const layout l = choose_layout(image, profile);
   for (uint32_t i = 0; i < 5 && l.planes[i]; ++i) {
     if (!l.planes[i]->data && l.planes[i]->w && l.planes[i]->h) wasm_throw(IMAGE_MALFORMED);
   }
-  bmp_writer bmp = {
+  picture_writer picture = {
       .width = l.across->w,
       .height = l.down->h,
       .may_have_alpha = l.planes[l.colours] != NULL,
-      .red_first = red_first,
-      .profile = image_rgb_profile(profile.data, profile.size),
+      .colours = l.model == kGray ? kImageGray : kImageRgb,
+      .profile = profile,
   };
-  const image_status status = bmp_begin(&bmp, job, limits);
-  if (status) refuse(status);
-  const uint32_t panel = (bmp.width - 1) / opj_rows_panels() + 1;
-  for (uint32_t x = 0; x < bmp.width; x += panel) {
-    for (uint32_t y = 0; y < bmp.height; ++y) write_row(&l, &bmp, y, x, bmp.width - x < panel ? bmp.width : x + panel);
+  picture_plan(&picture, d);
+  picture_begin(&picture, picture_halved(&picture, 0));
+  const uint32_t width = picture.width, panel = (width - 1) / opj_rows_panels() + 1, batch = panel < width ? picture.height : 1;
+  for (uint32_t y = 0; y < picture.height; y += batch) {
+    uint8_t* const rows = picture_rows(&picture, batch);
+    for (uint32_t x = 0; x < width; x += panel) {
+      for (uint32_t i = 0; i < batch; ++i) write_row(&l, d->red_first, y + i, x, width - x < panel ? width : x + panel, rows + (size_t)4 * width * i);
+    }
+    picture_take(&picture, batch);
   }
   opj_rows_finish();
-  bmp_finish(&bmp, job);
+  picture_finish(&picture);
 }

@@ -3,10 +3,9 @@
 #define COMPONENTS_IMAGE_JP2_PICTURE_H_
 
 #include "components/kernels/openjpeg/rows.h"
-#include "components/sdk/image.h"
-#include "wasm_rules/qip/job.h"
+#include "components/sdk/decoding.h"
 
 // Writes the job's output, after opj_rows_decode. It throws if the components make no picture.
-void jp2_write_picture(const opj_image_t* image, image_profile profile, bool red_first, qip_job* job, image_limits limits);
+void jp2_write_picture(const opj_image_t* image, image_profile profile, const image_decoding* d);
 
 #endif

@@ -13,8 +13,7 @@ enum { kStripBudget = (4 << 20) + IMAGE_MAX_PIXELS / 3 * 2 };
 
 typedef struct {
   qip_job* job;
-  image_limits limits;
-  bool red_first;
+  image_decoding asked;
   jp2_survey survey;
   uint32_t position;
 } decoding;
@@ -44,6 +43,7 @@ static OPJ_OFF_T skip_input(OPJ_OFF_T distance, void* argument) {
 static void decode(void* argument) {
   decoding* const d = argument;
   opj_limit_work(d->survey.whole_pixels, d->job->input_size, IMAGE_UNSUPPORTED);
+  if (!qip_reserve(d->job, UINT64_C(4) * d->survey.whole_pixels + (1 << 20))) wasm_throw(IMAGE_OUT_OF_MEMORY);
   opj_rows_begin((opj_rows_setup){d->job->input, d->job->output, d->job->output_capacity, kStripBudget, IMAGE_MALFORMED});
   opj_stream_t* const stream = opj_stream_create(kStreamBuffer, OPJ_TRUE);
   opj_stream_set_user_data(stream, d, NULL);
@@ -62,12 +62,12 @@ static void decode(void* argument) {
   if (!opj_set_decode_area(codec, image, 0, 0, 0, 0)) wasm_throw(IMAGE_MALFORMED);
   const opj_image_t* const decoded = opj_rows_decode(codec, stream, image);
   if (!decoded) wasm_throw(IMAGE_MALFORMED);
-  jp2_write_picture(decoded, d->survey.profile, d->red_first, d->job, d->limits);
+  jp2_write_picture(decoded, d->survey.profile, &d->asked);
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  decoding d = {.job = job, .limits = IMAGE_LIMITS(uniforms), .red_first = uniforms->rgba};
-  const image_status status = jp2_take_survey(&d.survey, job, uniforms->reduce, d.limits);
+  decoding d = {.job = job, .asked = IMAGE_DECODING(job, uniforms)};
+  const image_status status = jp2_take_survey(&d.survey, job, uniforms->reduce, d.asked.limits);
   if (status) return status;
   return image_guard(decode, &d);
 }

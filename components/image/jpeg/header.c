@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "components/image/jpeg/orientation.h"
+#include "components/sdk/orientation.h"
 
 enum { kMarker = 0xff, kFirstRestart = 0xd0, kStartOfImage = 0xd8, kStartOfScan = 0xda, kApp1 = 0xe1 };
 enum { kHuffmanTables = 0xc4, kArithmeticTables = 0xcc };
@@ -51,7 +51,7 @@ void read_header(header_reader* reader) {
     found.has_started = true;
   }
   if (read_segments(reader, &found)) {
-    const bool transposed = found.orientation >= kFirstTransposed;
+    const bool transposed = is_transposed(found.orientation);
     result->width = transposed ? found.height : found.width;
     result->height = transposed ? found.width : found.height;
   } else {

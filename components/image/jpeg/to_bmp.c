@@ -1,8 +1,9 @@
 #include <stdio.h>  // Before jpeglib.h, which names FILE.
 
-#include "components/image/jpeg/orientation.h"
 #include "components/image/jpeg/survey.h"
-#include "components/sdk/guarded.h"
+#include "components/sdk/inks.h"
+#include "components/sdk/orientation.h"
+#include "components/sdk/picture_writer.h"
 #include "jpeglib.h"
 #include "wasm_rules/qip/qip.h"
 
@@ -98,30 +99,25 @@ static image_profile profile_of(j_decompress_ptr jpeg) {
   JOCTET* data = NULL;
   unsigned size = 0;
   jpeg_read_icc_profile(jpeg, &data, &size);
-  return image_rgb_profile(data, size);
+  return (image_profile){data, size};
 }
 
 // Adobe's files store 255 for no ink.
-static void convert_cmyk(uint32_t* pixels, size_t count, bool adobe, bool red_first) {
-  for (size_t i = 0; i < count; ++i) {
-    const uint32_t light = adobe ? pixels[i] : ~pixels[i], black = light >> 24;
-    pixels[i] = 0xff000000;
-    for (int shift = 0; shift < 24; shift += 8) pixels[i] |= ((light >> shift & 255) * black + 127) / 255 << (red_first ? shift : 16 - shift);
+static void show_inks(const picture_writer* picture, uint8_t* pixels, size_t count, bool adobe, bool red_first) {
+  for (uint8_t* at = pixels; at < pixels + 4 * count; at += 4) {
+    const uint32_t stored = red_first ? load_le32(at) : (uint32_t)at[3] << 24 | load_be32(at) >> 8, inks = adobe ? stored : ~stored;
+    store_le32(at, picture->profile.size ? inks_to_pixel(inks) : inks_to_opaque(inks));
   }
 }
 
-static void read_pixels(j_decompress_ptr jpeg, const bmp_writer* bmp, uint32_t orientation) {
-  const bool cmyk = jpeg->out_color_space == JCS_CMYK, in_place = orientation == kUpright && !cmyk;
-  const size_t stride = (size_t)4 * jpeg->output_width;
-  uint8_t* const batch = in_place ? NULL : wasm_guard_malloc(kBatchRows * stride);
+static void read_pixels(j_decompress_ptr jpeg, picture_writer* picture, bool red_first) {
   while (jpeg->output_scanline < jpeg->output_height) {
-    const uint32_t y = jpeg->output_scanline;
-    const uint32_t count = jpeg->output_height - y < kBatchRows ? jpeg->output_height - y : kBatchRows;
-    JSAMPROW rows[kBatchRows];
-    for (uint32_t i = 0; i < count; ++i) rows[i] = in_place ? bmp->pixels + (y + i) * stride : batch + i * stride;
+    const uint32_t left = jpeg->output_height - jpeg->output_scanline, count = left < kBatchRows ? left : kBatchRows;
+    JSAMPROW rows[kBatchRows] = {picture_rows(picture, count)};
+    for (uint32_t i = 1; i < count; ++i) rows[i] = rows[i - 1] + (size_t)4 * jpeg->output_width;
     for (uint32_t done = 0; done < count;) done += jpeg_read_scanlines(jpeg, rows + done, count - done);
-    if (cmyk) convert_cmyk((uint32_t*)batch, count * jpeg->output_width, jpeg->saw_Adobe_marker, bmp->red_first);
-    if (!in_place) place_rows(bmp, orientation, (const uint32_t*)batch, y, count);
+    if (picture->colours == kImageCmyk) show_inks(picture, rows[0], count * jpeg->output_width, jpeg->saw_Adobe_marker, red_first);
+    picture_take(picture, count);
   }
 }
 
@@ -138,23 +134,23 @@ static void decode(void* argument) {
   jpeg_save_markers(&jpeg, JPEG_APP0 + 2, 0xffff);
   jpeg_read_header(&jpeg, TRUE);
 
-  const uint32_t orientation = orientation_of(&jpeg);
-  const bool transposed = orientation >= kFirstTransposed;
-  bmp_writer bmp = {
-      .width = transposed ? jpeg.image_height : jpeg.image_width,
-      .height = transposed ? jpeg.image_width : jpeg.image_height,
-      .red_first = d->red_first,
+  picture_writer picture = {
+      .width = jpeg.image_width,
+      .height = jpeg.image_height,
+      .orientation = orientation_of(&jpeg),
+      .colours = jpeg.out_color_space == JCS_CMYK ? kImageCmyk : jpeg.out_color_space == JCS_GRAYSCALE ? kImageGray : kImageRgb,
       .profile = profile_of(&jpeg),
   };
-  image_require(bmp_begin(&bmp, job, d->limits));
+  picture_plan(&picture, d);
   if (jpeg.data_precision != 8) wasm_throw(IMAGE_UNSUPPORTED);
   if (is_plainly_cut(&jpeg)) wasm_throw(IMAGE_MALFORMED);
-  if (jpeg.out_color_space != JCS_CMYK) jpeg.out_color_space = bmp.red_first ? JCS_EXT_RGBA : JCS_EXT_BGRA;
+  if (jpeg.out_color_space != JCS_CMYK) jpeg.out_color_space = d->red_first ? JCS_EXT_RGBA : JCS_EXT_BGRA;
+  picture_begin(&picture, picture_halved(&picture, 0));
   jpeg_start_decompress(&jpeg);
-  read_pixels(&jpeg, &bmp, orientation);
-  bmp_finish(&bmp, job);
+  read_pixels(&jpeg, &picture, d->red_first);
+  picture_finish(&picture);
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  return image_guard(decode, &(image_decoding){job, IMAGE_LIMITS(uniforms), uniforms->rgba});
+  return image_guard(decode, &IMAGE_DECODING(job, uniforms));
 }

@@ -11,7 +11,7 @@ def png_to_bmp(name, **kwargs):
         # Two rows of up to 8 bytes a pixel, which may each be the whole image, and a profile.
         "heap": linear(16.25, 10 * MIB),
         "input_type": PNG.content_type,
-        "max_size": 64000,
+        "max_size": 85000,
         "srcs": [Label(":to_bmp.c")],
     } | kwargs))
 

@@ -1,8 +1,7 @@
 #include <string.h>
 
 #include "components/image/png/survey.h"
-#include "components/sdk/bmp_writer.h"
-#include "components/sdk/guarded.h"
+#include "components/sdk/picture_writer.h"
 #include "png.h"
 #include "wasm_rules/qip/qip.h"
 
@@ -40,7 +39,7 @@ static image_profile profile_of(png_structp png, png_infop info) {
   png_uint_32 size = 0;
   int compression;
   png_get_iCCP(png, info, &name, &compression, &data, &size);
-  return image_rgb_profile(data, size);
+  return (image_profile){data, size};
 }
 
 // libpng clears a whole row before it reads any data, and one row may be the whole image.
@@ -64,30 +63,35 @@ static void decode(void* argument) {
   require_enough_data(png, info, &survey, job);
   if (png_get_image_height(png, info) > kMostRows) wasm_throw(IMAGE_UNSUPPORTED);
 
-  bmp_writer bmp = {
+  picture_writer picture = {
       .width = png_get_image_width(png, info),
       .height = png_get_image_height(png, info),
       .may_have_alpha = (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA) || png_get_valid(png, info, PNG_INFO_tRNS),
-      .red_first = d->red_first,
+      .colours = png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR ? kImageRgb : kImageGray,
       .profile = profile_of(png, info),
   };
-  image_require(bmp_begin(&bmp, job, d->limits));
+  picture_plan(&picture, d);
+  picture_begin(&picture, picture_halved(&picture, 0));
 
   png_set_expand(png);
   png_set_scale_16(png);
   png_set_gray_to_rgb(png);
-  if (!bmp.red_first) png_set_bgr(png);
+  if (!d->red_first) png_set_bgr(png);
   png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
   const int passes = png_set_interlace_handling(png);
   png_read_update_info(png, info);
-  const size_t stride = (size_t)4 * bmp.width;
+  const size_t stride = (size_t)4 * picture.width;
   if (png_get_rowbytes(png, info) != stride) __builtin_trap();
-  for (int pass = 0; pass < passes; ++pass) {
-    for (uint32_t y = 0; y < bmp.height; ++y) png_read_row(png, bmp.pixels + y * stride, NULL);
+  // Each pass of an interlaced file goes over all the rows.
+  const uint32_t batch = passes > 1 ? picture.height : 1;
+  for (uint32_t y = 0; y < picture.height; y += batch) {
+    uint8_t* const rows = picture_rows(&picture, batch);
+    for (uint32_t i = 0; i < (uint32_t)passes * batch; ++i) png_read_row(png, rows + i % batch * stride, NULL);
+    picture_take(&picture, batch);
   }
-  bmp_finish(&bmp, job);
+  picture_finish(&picture);
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  return image_guard(decode, &(image_decoding){job, IMAGE_LIMITS(uniforms), uniforms->rgba});
+  return image_guard(decode, &IMAGE_DECODING(job, uniforms));
 }

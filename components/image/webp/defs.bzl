@@ -13,8 +13,7 @@ def webp_to_bmp(name, **kwargs):
         "heap": linear(5.5, 16 * MIB),
         "input_type": WEBP.content_type,
         "max_side": 16384,
-        "max_size": 110368,
-        "more_rejections": {"animation": "the file is an animation"},
+        "max_size": 125000,
         "profile": Label("//components/image:webp_profile"),
         "srcs": [Label(":to_bmp.c")],
     } | kwargs))
@@ -94,6 +93,7 @@ WEBP = image_format(
             title = "WebP lossless",
             rank = 3,
             go_package = "webplossless",
+            asked_by = "lossless",
             large_pixels = 68000000,
         ),
         image_encoder(
@@ -102,7 +102,8 @@ WEBP = image_format(
             kind = "opaque",
             title = "WebP opaque",
             rank = 4,
-            cramped_by = ["low_memory"],
+            go_package = "webpopaque",
+            asked_by = "background_color_rgb",
         ),
     ],
 )

@@ -1,7 +1,6 @@
 #include <string.h>
 
-#include "components/sdk/bmp_writer.h"
-#include "components/sdk/guarded.h"
+#include "components/sdk/picture_writer.h"
 #include "src/webp/decode.h"
 #include "wasm_rules/qip/qip.h"
 
@@ -15,7 +14,7 @@ static image_profile find_profile(const qip_job* job) {
     return (image_profile){0};
   }
   const uint32_t size = load_le32(file + kChunkAt + 4);
-  return image_rgb_profile(file + kDataAt, size <= job->input_size - kDataAt ? size : 0);
+  return (image_profile){file + kDataAt, size <= job->input_size - kDataAt ? size : 0};
 }
 
 // A failed allocation throws. What libwebp itself reports as a lack of memory is a bad header of an alpha plane.
@@ -36,24 +35,25 @@ static void decode(void* argument) {
   WebPDecoderConfig config;
   if (!WebPInitDecoderConfig(&config)) __builtin_trap();
   image_require(status_of(WebPGetFeatures(job->input, job->input_size, &config.input)));
-  if (config.input.has_animation) wasm_throw(QIP_REJECT_ANIMATION);
+  if (config.input.has_animation) wasm_throw(IMAGE_ANIMATION);
 
-  bmp_writer bmp = {
+  picture_writer picture = {
       .width = (uint32_t)config.input.width,
       .height = (uint32_t)config.input.height,
       // A lossless file's alpha flag is only a hint.
       .may_have_alpha = config.input.has_alpha || config.input.format != kLossyFormat,
-      .red_first = d->red_first,
       .profile = find_profile(job),
   };
-  image_require(bmp_begin(&bmp, job, d->limits));
-  config.output.colorspace = bmp.red_first ? MODE_RGBA : MODE_BGRA;
+  picture_plan(&picture, d);
+  picture_begin(&picture, picture_halved(&picture, 0));
+  config.output.colorspace = d->red_first ? MODE_RGBA : MODE_BGRA;
   config.output.is_external_memory = 1;
-  config.output.u.RGBA = (WebPRGBABuffer){bmp.pixels, 4 * (int)bmp.width, (size_t)4 * bmp.width * bmp.height};
+  config.output.u.RGBA = (WebPRGBABuffer){picture_rows(&picture, picture.height), 4 * (int)picture.width, (size_t)4 * picture.width * picture.height};
   image_require(status_of(WebPDecode(job->input, job->input_size, &config)));
-  bmp_finish(&bmp, job);
+  picture_take(&picture, picture.height);
+  picture_finish(&picture);
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  return image_guard(decode, &(image_decoding){job, IMAGE_LIMITS(uniforms), uniforms->rgba});
+  return image_guard(decode, &IMAGE_DECODING(job, uniforms));
 }
