@@ -20,6 +20,7 @@ const (
 	jp2Decoder   = "jp2-to-bmp-bgra32"
 	jpegDecoder  = "jpeg-to-bmp-bgra32"
 	pngDecoder   = "png-to-bmp-bgra32"
+	pngEncoder   = "bmp-bgra32-to-png"
 	resizer      = "bmp-bgra32-resize"
 	webpDecoder  = "webp-to-bmp-bgra32"
 )

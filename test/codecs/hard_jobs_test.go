@@ -35,6 +35,13 @@ func sceneBMP(_ *testing.T, _, scene *image.NRGBA) ([]byte, *image.NRGBA) {
 	return pictures.BMP(scene), scene
 }
 
+func reshapedNoiseBMP(size func(pixels int) image.Point) hardInput {
+	return func(t *testing.T, noise, scene *image.NRGBA) ([]byte, *image.NRGBA) {
+		sides := size(len(noise.Pix) / 4)
+		return noiseBMP(t, &image.NRGBA{Pix: noise.Pix, Stride: 4 * sides.X, Rect: image.Rectangle{Max: sides}}, scene)
+	}
+}
+
 func opaqueNoiseBMP(_ *testing.T, noise, _ *image.NRGBA) ([]byte, *image.NRGBA) {
 	opaque := pictures.Noise(noise.Rect.Dx(), noise.Rect.Dy(), false)
 	return pictures.Form{Header: 40, Depth: 24}.Encode(opaque), opaque
@@ -99,6 +106,9 @@ var hardJobs = []hardJob{
 	{jp2Decoder, "tiles of 960", nil, noisyJP2(960), exact},
 	{webpOpaque, "noise in one pass", qip.Uniforms{"quality": "100", "low_memory": "0"}, noiseBMP, pictures.Loss{Luma: 10, Colour: 6}},
 	{webpOpaque, "noise by method 0", qip.Uniforms{"quality": "100", "method": "0"}, noiseBMP, pictures.Loss{Luma: 10, Colour: 6}},
+	{pngEncoder, "noise", nil, noiseBMP, exact},
+	{pngEncoder, "one row", nil, reshapedNoiseBMP(func(pixels int) image.Point { return image.Pt(pixels, 1) }), exact},
+	{pngEncoder, "one column", nil, reshapedNoiseBMP(func(pixels int) image.Point { return image.Pt(1, pixels) }), exact},
 }
 
 // run returns the picture that the job makes, and the one that it should.
@@ -117,6 +127,8 @@ func (job hardJob) run(t *testing.T, suffix string, noise, scene *image.NRGBA) (
 	case "image/bmp":
 		got, _, err := pictures.Decoded(output)
 		return fixture.Must(got, err), want
+	case "image/png":
+		return decodePNG(t, output), want
 	case "image/jpeg":
 		ours, theirs = jpegDecoder, djpeg
 	}

@@ -11,7 +11,7 @@ import (
 	"rules_wasm_c/test/pictures"
 )
 
-var allComponents = []string{webpLossy, webpOpaque, webpLossless, jpegEncoder, jp2Decoder, jpegDecoder, pngDecoder, webpDecoder}
+var allComponents = []string{webpLossy, webpOpaque, webpLossless, jpegEncoder, pngEncoder, jp2Decoder, jpegDecoder, pngDecoder, webpDecoder}
 
 // inputsFor stores a picture of few colours in the ways that reach a component's size check by different paths.
 func inputsFor(t *testing.T, component string, picture *image.NRGBA) [][]byte {

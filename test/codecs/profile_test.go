@@ -21,7 +21,7 @@ func TestAProfileSurvivesEveryChain(t *testing.T) {
 				jp2Decoder: jp2.Of(picture, 0, 1, 2, 3).File(jp2.Coding{}, jp2.Box("colr", []byte{byte(2 + size/100000), 0, 0}, profile)),
 			} {
 				bmp := fixture.New(t, first).Output(file, nil)
-				for _, pair := range [][2]string{{webpLossless, webpDecoder}, {webpLossy, webpDecoder}, {jpegEncoder, jpegDecoder}, {webpOpaque, webpDecoder}} {
+				for _, pair := range [][2]string{{webpLossless, webpDecoder}, {pngEncoder, pngDecoder}, {webpLossy, webpDecoder}, {jpegEncoder, jpegDecoder}, {webpOpaque, webpDecoder}} {
 					bmp = fixture.New(t, pair[1]).Output(fixture.New(t, pair[0]).Output(bmp, nil), nil)
 					sameBytes(t, profileOf(t, bmp), profile, first, pair)
 					if pair[0] == webpLossless {

@@ -136,6 +136,7 @@ func TestNoBytesOfAnEarlierRenderReachAResult(t *testing.T) {
 		pngDecoder:   {oddPNGs(), []string{"", "rgba=1"}},
 		webpDecoder:  {oddWebPs(), []string{"", "rgba=1"}},
 		jpegEncoder:  {oddBMPs(), []string{"", "subsample=0 quality=100", "subsample=1 progressive=1", "progressive=1"}},
+		pngEncoder:   {oddBMPs(), []string{"level=0", "", "level=6"}},
 		webpLossless: {oddBMPs(), []string{"level=0", "level=3", ""}},
 		webpLossy:    {oddBMPs(), lossy},
 		webpOpaque:   {oddBMPs(), lossy},

@@ -1,6 +1,7 @@
 """The format that passes between the codecs, and the encoders' macros, which their own formats define."""
 
 load("//components/image/jpeg:defs.bzl", _bmp_to_jpeg_lossy = "bmp_to_jpeg_lossy")
+load("//components/image/png:defs.bzl", _bmp_to_png = "bmp_to_png")
 load(
     "//components/image/webp:defs.bzl",
     _bmp_to_webp_lossless = "bmp_to_webp_lossless",
@@ -12,6 +13,7 @@ load("//components/sdk:image_format.bzl", "image_filter", "image_format")
 load("//wasm_rules:support.bzl", "MIB")
 
 bmp_to_jpeg_lossy = _bmp_to_jpeg_lossy
+bmp_to_png = _bmp_to_png
 bmp_to_webp_lossless = _bmp_to_webp_lossless
 bmp_to_webp_lossy = _bmp_to_webp_lossy
 bmp_to_webp_lossy_opaque = _bmp_to_webp_lossy_opaque

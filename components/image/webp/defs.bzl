@@ -101,7 +101,7 @@ WEBP = image_format(
             macro = bmp_to_webp_lossy_opaque,
             kind = "opaque",
             title = "WebP opaque",
-            rank = 4,
+            rank = 5,
             go_package = "webpopaque",
             asked_by = "background_color_rgb",
         ),
