@@ -1,7 +1,9 @@
 package codecs
 
 import (
+	"encoding/binary"
 	"image"
+	"slices"
 	"testing"
 
 	"rules_wasm_c/test/fixture"
@@ -39,7 +41,89 @@ func TestNativeToolsReadOurJPEGProfile(t *testing.T) {
 	sameBytes(t, native(t, "djpeg", file, "-outfile", "pixels", "-icc", "out.icc", "in.jpg"), profile)
 }
 
-func TestAGrayProfileIsDropped(t *testing.T) {
-	file := pictures.WithMarker(cjpeg(t, pictures.Scene(8, 8), "-grayscale"), 0xe2, append([]byte("ICC_PROFILE\x00\x01\x01"), pictures.Profile("GRAY", 300)...))
-	sameBytes(t, profileOf(t, fixture.New(t, jpegDecoder).Output(file, nil)), nil)
+// profileAfterDecoding gives a decoder a file with this profile, for pixels of that space.
+func profileAfterDecoding(t *testing.T, decoder fixture.Component, space string, profile []byte) []byte {
+	t.Helper()
+	return profileOf(t, decoder.Output(taggedBMP(pictures.Scene(2, 2), space, profile), nil))
+}
+
+func TestOnlyAProfileThatMeansSRGBIsDropped(t *testing.T) {
+	decoder := fixture.New(t, resizer)
+	for name, profile := range pictures.ColourProfiles() {
+		if profile.Space == "CMYK" {
+			continue
+		}
+		kept := profileAfterDecoding(t, decoder, profile.Space, profile.Bytes)
+		if (kept == nil) != profile.IsSRGB {
+			t.Errorf("%s: %d bytes of profile are kept", name, len(kept))
+		}
+		if ramps := levelRamps(profile.Space); profile.IsSRGB {
+			samePicture(t, profile.InSRGB(ramps), ramps, 1, name)
+		} else if profile.Space == "RGB " {
+			sameBytes(t, kept, profile.Bytes, name)
+		}
+	}
+}
+
+func TestAProfileThatIsTwoLevelsFromSRGBIsKept(t *testing.T) {
+	decoder, srgb := fixture.New(t, resizer), pictures.ColourProfiles()["srgb-1024-entries"].Bytes
+	for name, change := range map[string]struct {
+		tag    string
+		at, by int
+	}{
+		"red leaks into blue": {"rXYZ", 18, 32},
+		"a bump in the dark":  {"gTRC", 12 + 2*20, 40},
+		"a duller white":      {"bTRC", 12 + 2*1023, -1200},
+	} {
+		profile := slices.Clone(srgb)
+		word := profile[tagOffset(profile, change.tag)+change.at:]
+		binary.BigEndian.PutUint16(word, binary.BigEndian.Uint16(word)+uint16(change.by))
+		sameBytes(t, profileAfterDecoding(t, decoder, "RGB ", profile), profile, name)
+	}
+}
+
+func TestAPlainGrayProfileBecomesAnRGBOneAndAnyOtherIsKept(t *testing.T) {
+	decoder, profiles := fixture.New(t, resizer), pictures.ColourProfiles()
+	for _, name := range []string{"gray-gamma-1.8", "gray-dot-gain"} {
+		rgb := profileAfterDecoding(t, decoder, "GRAY", profiles[name].Bytes)
+		// libpng checks a profile, and drops a bad one.
+		plain := pictures.PNG(levelRamps("GRAY"))
+		bmp := fixture.New(t, pngDecoder).Output(slices.Concat(plain[:33], pictures.Chunk("iCCP", append([]byte("p\x00\x00"), pictures.Deflate(rgb)...)), plain[33:]), nil)
+		sameBytes(t, profileOf(t, bmp), rgb, name)
+		samePicture(t, decode(t, fixture.New(t, toSRGB), bmp, nil), profiles[name].InSRGB(levelRamps("GRAY")), 1, name)
+	}
+	for _, name := range []string{"gray-lab", "gray-lut", "display-p3"} {
+		sameBytes(t, profileAfterDecoding(t, decoder, "GRAY", profiles[name].Bytes), profiles[name].Bytes, name)
+	}
+}
+
+func TestAProfileOfOtherChannelsIsDropped(t *testing.T) {
+	profiles := pictures.ColourProfiles()
+	for _, c := range []struct {
+		profile string
+		options []string
+	}{{"gray-gamma-1.8", nil}, {"cmyk-lut8", nil}, {"cmyk-lut8", []string{"-grayscale"}}} {
+		file := pictures.WithMarker(cjpeg(t, pictures.Scene(8, 8), c.options...), 0xe2, append([]byte("ICC_PROFILE\x00\x01\x01"), profiles[c.profile].Bytes...))
+		sameBytes(t, profileOf(t, fixture.New(t, jpegDecoder).Output(file, nil)), nil, c)
+	}
+}
+
+func TestAProfileThatSaysPQOrHLGIsRefused(t *testing.T) {
+	for _, name := range []string{resizer, toSRGB} {
+		component := fixture.New(t, name)
+		withTransfer := func(code byte) []byte {
+			profile := pictures.ColourProfiles()["display-p3"].WithTag("cicp", []byte{'c', 'i', 'c', 'p', 0, 0, 0, 0, 12, code, 0, 1})
+			return taggedBMP(pictures.Scene(2, 2), "RGB ", profile)
+		}
+		component.Rejects("hdr", withTransfer(16), nil)
+		component.Rejects("hdr", withTransfer(18), nil)
+		component.Output(withTransfer(13), nil)
+	}
+}
+
+func TestACutSRGBProfileIsCarriedUnchanged(t *testing.T) {
+	decoder, whole := fixture.New(t, resizer), pictures.ColourProfiles()["srgb-26-entries"].Bytes
+	for size := 128; size < tagOffset(whole, "rXYZ")+20; size++ {
+		sameBytes(t, profileAfterDecoding(t, decoder, "RGB ", whole[:size]), whole[:size], size)
+	}
 }

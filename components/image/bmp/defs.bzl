@@ -31,9 +31,14 @@ def bmp_resize(name, **kwargs):
 def bmp_to_srgb(name, **kwargs):
     """A BMP with a colour profile to one in sRGB."""
     image_component(name = name, **({
+        "deps": [Label("//components/colour")],
+        # The indices of an RLE image, and a large profile with its tables.
         "heap": linear(1, 32 * MIB),
         "input": DECODER["output"],
         "input_type": BMP_TYPE,
+        "max_size": 60000,
+        "more_rejections": DECODER["more_rejections"],
+        "opt": "size",
         "output": DECODER["output"],
         "output_type": BMP_TYPE,
         "srcs": [Label(":to_srgb.c")],
