@@ -29,9 +29,9 @@ def image_encoder(*, name, macro, kind, title, rank, go_package, asked_by = None
         fail("{}: `kind` is {}. Choose from {}.".format(name, repr(kind), _KINDS))
     return _component("bmp", name, macro = macro, kind = kind, title = title, rank = rank, go_package = go_package, asked_by = asked_by, large_pixels = large_pixels)
 
-def image_filter(*, name, macro, go_package):
-    """Describes a component from BMP to BMP, in `components/image/bmp`. The arguments are those of `image_encoder`."""
-    return _component("bmp", name, macro = macro, go_package = go_package, large_pixels = _LARGE_PIXELS)
+def image_filter(*, name, macro, go_package, samples):
+    """Describes a component from BMP to BMP, in `components/image/bmp`. The arguments are those of `image_encoder` and `image_format`."""
+    return _component("bmp", name, macro = macro, go_package = go_package, samples = samples, large_pixels = _LARGE_PIXELS)
 
 def image_format(*, name, title, content_type, extensions, signatures, samples, decoder, decoder_name = None, encoders = [], large_pixels = _LARGE_PIXELS):
     """Describes a format, for `components/image/catalog.bzl`.
