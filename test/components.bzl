@@ -1,6 +1,6 @@
 """The image components, for the targets that take them all."""
 
-load("//components/image:catalog.bzl", "CODECS", "FORMATS")
+load("//components/image:catalog.bzl", "CODECS", "FORMATS", "SRGB")
 
 COMPONENTS = [codec.label for codec in CODECS]
 
@@ -10,7 +10,7 @@ def sample_label(sample):
     """Finds one of a format's `samples`."""
     return sample if type(sample) == "Label" else Label("//test:" + sample)
 
-SAMPLES = [sample for format in FORMATS for sample in format.samples]
+SAMPLES = [sample for owner in FORMATS + [SRGB] for sample in owner.samples]
 
 # What the Go package test/catalog needs in `files` of its fixtures.
 CATALOG_FILES = [

@@ -16,30 +16,6 @@ import (
 
 const toSRGB = "bmp-bgra32-to-srgb"
 
-// taggedBMP is what a decoder writes for a file of that colour space.
-func taggedBMP(picture *image.NRGBA, space string, profile []byte) []byte {
-	file := pictures.Form{Header: 124, Depth: 32, TopDown: true, Masks: pictures.BGRA, Profile: profile}.Encode(picture)
-	if space != "RGB " {
-		file[6] = 1
-	}
-	return file
-}
-
-// inksAsPixels follows components/sdk/inks.h. Both pictures have K in the place of alpha, and `inks` has 255 for solid ink.
-func inksAsPixels(inks *image.NRGBA) *image.NRGBA {
-	return pictures.Paint(inks.Rect.Dx(), inks.Rect.Dy(), func(x, y int) color.NRGBA {
-		c := inks.NRGBAAt(x, y)
-		under := func(ink uint8) uint8 { return uint8((int(^ink)*(32+(int(^c.A)*7+4)/8) + 127) / 255) }
-		return color.NRGBA{under(c.R), under(c.G), under(c.B), ^c.A}
-	})
-}
-
-func bmpOfInks(inks *image.NRGBA, profile []byte) []byte {
-	file := taggedBMP(inksAsPixels(inks), "CMYK", profile)
-	clear(file[66:70])
-	return file
-}
-
 func eachColour(picture *image.NRGBA, change func(color.NRGBA) color.NRGBA) *image.NRGBA {
 	return pictures.Paint(picture.Rect.Dx(), picture.Rect.Dy(), func(x, y int) color.NRGBA { return change(picture.NRGBAAt(x, y)) })
 }
@@ -62,7 +38,7 @@ func TestEachRGBAndGrayProfileIsAppliedAsTheStandardHasIt(t *testing.T) {
 	for name, profile := range pictures.ColourProfiles() {
 		if profile.Space != "CMYK" {
 			ramps := levelRamps(profile.Space)
-			output := converter.Output(taggedBMP(ramps, profile.Space, profile.Bytes), nil)
+			output := converter.Output(pictures.TaggedBMP(ramps, profile.Space, profile.Bytes), nil)
 			sameBytes(t, profileOf(t, output), nil, name)
 			got, _, _ := pictures.Decoded(output)
 			samePicture(t, got, profile.InSRGB(ramps), 1, name)
@@ -73,7 +49,7 @@ func TestEachRGBAndGrayProfileIsAppliedAsTheStandardHasIt(t *testing.T) {
 func TestGraysStayExactlyGrayInSRGB(t *testing.T) {
 	converter, profiles := fixture.New(t, toSRGB), pictures.ColourProfiles()
 	for _, name := range []string{"display-p3", "adobe-rgb", "prophoto", "gray-gamma-1.8", "gray-dot-gain", "gray-lab"} {
-		got := decode(t, converter, taggedBMP(levelRamps("GRAY"), profiles[name].Space, profiles[name].Bytes), nil)
+		got := decode(t, converter, pictures.TaggedBMP(levelRamps("GRAY"), profiles[name].Space, profiles[name].Bytes), nil)
 		samePicture(t, got, eachColour(got, func(c color.NRGBA) color.NRGBA { return color.NRGBA{c.G, c.G, c.G, 255} }), 0, name)
 		if name == "display-p3" {
 			samePicture(t, got, levelRamps("GRAY"), 0, name)
@@ -82,13 +58,22 @@ func TestGraysStayExactlyGrayInSRGB(t *testing.T) {
 }
 
 func TestAllFourInksGoThroughACMYKProfile(t *testing.T) {
-	// Under much black, a pixel holds the other inks more coarsely, and less of them shows.
-	inks := pictures.Noise(131, 20, true)
-	copy(inks.Pix, []byte{0, 0, 0, 0, 0, 0, 0, 255, 255, 255, 255, 255, 255, 0, 0, 0})
+	converter, mixed := fixture.New(t, toSRGB), pictures.Noise(131, 20, true)
+	copy(mixed.Pix, []byte{0, 0, 0, 0, 0, 0, 0, 255, 255, 255, 255, 255, 255, 0, 0, 0})
+	// Under black, a pixel holds the other inks more coarsely, unless they are solid or absent.
+	exact := eachColour(mixed, func(c color.NRGBA) color.NRGBA {
+		if c.A%2 == 0 {
+			return color.NRGBA{c.R, c.G, c.B, 0}
+		}
+		return color.NRGBA{c.R % 2 * 255, c.G % 2 * 255, c.B % 2 * 255, c.A}
+	})
 	for name, profile := range pictures.ColourProfiles() {
-		if profile.Space == "CMYK" {
-			got := decode(t, fixture.New(t, toSRGB), bmpOfInks(inks, profile.Bytes), nil)
-			samePicture(t, got, eachColour(inks, func(c color.NRGBA) color.NRGBA { return profile.Shows(c.R, c.G, c.B, c.A) }), 4, name)
+		if profile.Space != "CMYK" {
+			continue
+		}
+		for tolerance, inks := range map[int]*image.NRGBA{1: exact, 8: mixed} {
+			got := decode(t, converter, pictures.BMPOfInks(inks, profile.Bytes), nil)
+			samePicture(t, got, eachColour(inks, func(c color.NRGBA) color.NRGBA { return profile.Shows(c.R, c.G, c.B, c.A) }), tolerance, name)
 			if paper := got.NRGBAAt(0, 0); paper != white {
 				t.Errorf("%s: paper is %v", name, paper)
 			}
@@ -99,11 +84,11 @@ func TestAllFourInksGoThroughACMYKProfile(t *testing.T) {
 func TestCMYKWithAlphaTakesItsBlackFromTheBrightestChannel(t *testing.T) {
 	profile := pictures.ColourProfiles()["cmyk-lut16"]
 	inks := eachColour(pictures.Noise(131, 9, true), func(c color.NRGBA) color.NRGBA { return color.NRGBA{0, c.G, c.B, c.A} })
-	pixels, want := inksAsPixels(inks), eachColour(inks, func(c color.NRGBA) color.NRGBA { return profile.Shows(c.R, c.G, c.B, c.A) })
+	pixels, want := pictures.InksAsPixels(inks), eachColour(inks, func(c color.NRGBA) color.NRGBA { return profile.Shows(c.R, c.G, c.B, c.A) })
 	for i := 3; i < len(want.Pix); i += 4 {
 		pixels.Pix[i], want.Pix[i] = byte(i/4), byte(i/4)
 	}
-	samePicture(t, decode(t, fixture.New(t, toSRGB), taggedBMP(pixels, "CMYK", profile.Bytes), nil), want, 4)
+	samePicture(t, decode(t, fixture.New(t, toSRGB), pictures.TaggedBMP(pixels, "CMYK", profile.Bytes), nil), want, 4)
 }
 
 func TestConvertingToSRGBKeepsAlphaWhereverItStarts(t *testing.T) {
@@ -113,7 +98,7 @@ func TestConvertingToSRGBKeepsAlphaWhereverItStarts(t *testing.T) {
 	for _, component := range []string{toSRGB, toSRGB + ".growing"} {
 		for _, name := range []string{"adobe-rgb", "rgb-lut-v4"} {
 			for _, picture := range []*image.NRGBA{pictures.Cutout(131, 5), lastClear, pictures.Scene(1, 1)} {
-				samePicture(t, decode(t, fixture.New(t, component), taggedBMP(picture, "RGB ", profiles[name].Bytes), nil), profiles[name].InSRGB(picture), 1, component, name)
+				samePicture(t, decode(t, fixture.New(t, component), pictures.TaggedBMP(picture, "RGB ", profiles[name].Bytes), nil), profiles[name].InSRGB(picture), 1, component, name)
 			}
 		}
 	}
@@ -121,17 +106,17 @@ func TestConvertingToSRGBKeepsAlphaWhereverItStarts(t *testing.T) {
 
 func TestEveryBuildOfTheSRGBComponentGivesTheSamePixelsInEitherOrder(t *testing.T) {
 	picture := pictures.Noise(37, 3, true)
-	files := map[string][]byte{"no profile": pictures.BMP(picture), "inks and a bad profile": bmpOfInks(picture, pictures.Profile("CMYK", 300))}
+	files := map[string][]byte{"no profile": pictures.BMP(picture), "inks and a bad profile": pictures.BMPOfInks(picture, pictures.Profile("CMYK", 300))}
 	for name, profile := range pictures.ColourProfiles() {
-		if files[name] = taggedBMP(picture, profile.Space, profile.Bytes); profile.Space == "CMYK" {
-			files[name] = bmpOfInks(picture, profile.Bytes)
+		if files[name] = pictures.TaggedBMP(picture, profile.Space, profile.Bytes); profile.Space == "CMYK" {
+			files[name] = pictures.BMPOfInks(picture, profile.Bytes)
 		}
 	}
 	converter, reference, growing := fixture.New(t, toSRGB), fixture.New(t, toSRGB+".reference"), fixture.New(t, toSRGB+".growing")
 	for name, file := range files {
 		want := converter.Output(file, nil)
 		sameBytes(t, reference.Output(file, nil), want, name)
-		redFirst := growing.Output(file, qip.Uniforms{"rgba": 1})
+		redFirst := growing.Output(file, qip.Uniforms{"rgba": "1"})
 		sameBytes(t, redFirst[138:], decode(t, converter, file, nil).Pix, name)
 		sameBytes(t, converter.Output(redFirst, nil), want, name)
 	}
@@ -144,7 +129,7 @@ func TestTheSRGBComponentReadsAnyBMP(t *testing.T) {
 		form.Profile = profile.Bytes
 		samePicture(t, decode(t, converter, form.Encode(picture), nil), profile.InSRGB(picture), 1, form.Depth)
 	}
-	converter.Rejects("too_many_pixels", pictures.BMP(picture), qip.Uniforms{"max_pixels": 17*9 - 1})
+	converter.Rejects("too_many_pixels", pictures.BMP(picture), qip.Uniforms{"max_pixels": "152"})
 	converter.Rejects("malformed", pictures.PNG(picture), nil)
 }
 
@@ -167,13 +152,13 @@ func TestAProfileThatCannotBeUsedIsIgnoredAtLittleCost(t *testing.T) {
 		"a table for two inputs":  changed("rgb-lut16-lab", "A2B0", 8, "\x02"),
 		"a table with one output": changed("rgb-lut16-lab", "A2B0", 9, "\x01"),
 	} {
-		samePicture(t, decode(t, converter, taggedBMP(picture, "RGB ", profile), nil), picture, 0, name)
+		samePicture(t, decode(t, converter, pictures.TaggedBMP(picture, "RGB ", profile), nil), picture, 0, name)
 		if peak := converter.Counter("peak_bytes"); peak > 1<<17 {
 			t.Errorf("%s: it took %d bytes", name, peak)
 		}
 	}
 	inks := pictures.Noise(9, 9, true)
-	samePicture(t, decode(t, converter, bmpOfInks(inks, changed("cmyk-lut16", "A2B0", 10, "\x41")), nil), eachColour(inks, func(c color.NRGBA) color.NRGBA {
+	samePicture(t, decode(t, converter, pictures.BMPOfInks(inks, changed("cmyk-lut16", "A2B0", 10, "\x41")), nil), eachColour(inks, func(c color.NRGBA) color.NRGBA {
 		light := func(ink uint8) uint8 { return uint8((int(^ink)*int(^c.A) + 127) / 255) }
 		return color.NRGBA{light(c.R), light(c.G), light(c.B), 255}
 	}), 1)
@@ -182,7 +167,7 @@ func TestAProfileThatCannotBeUsedIsIgnoredAtLittleCost(t *testing.T) {
 func TestNoWrongByteInAProfileTrapsTheSRGBComponent(t *testing.T) {
 	converter, picture, profiles := fixture.New(t, toSRGB+".growing"), pictures.Noise(8, 2, true), pictures.ColourProfiles()
 	for _, name := range []string{"prophoto", "gray-lab", "rgb-lut-v4", "cmyk-only-corners"} {
-		file := taggedBMP(picture, profiles[name].Space, profiles[name].Bytes)
+		file := pictures.TaggedBMP(picture, profiles[name].Space, profiles[name].Bytes)
 		for at := len(file) - len(profiles[name].Bytes) + 128; at < len(file); at++ {
 			damaged := slices.Clone(file)
 			damaged[at] ^= []byte{0xff, 0x01, 0x80}[at%3]
@@ -193,7 +178,7 @@ func TestNoWrongByteInAProfileTrapsTheSRGBComponent(t *testing.T) {
 
 func TestAProfileThatFillsTheHeapIsOutOfMemory(t *testing.T) {
 	huge := pictures.ColourProfiles()["display-p3"].WithTag("zero", make([]byte, 60<<20))
-	fixture.New(t, toSRGB).Rejects("out_of_memory", taggedBMP(pictures.Scene(1, 1), "RGB ", huge), nil)
+	fixture.New(t, toSRGB).Rejects("out_of_memory", pictures.TaggedBMP(pictures.Scene(1, 1), "RGB ", huge), nil)
 }
 
 func TestReportedJPEGFilesLookAsInChromium(t *testing.T) {
@@ -206,10 +191,10 @@ func TestReportedJPEGFilesLookAsInChromium(t *testing.T) {
 		"jpeg-gray-profile-gamma-1.8.jpg": {color.NRGBA{43, 43, 43, 255}, color.NRGBA{81, 81, 81, 255}, 1},
 	} {
 		file := fixture.Must(os.ReadFile(fixture.PublicFile(t, "reported/"+name)))
-		decoder, half := fixture.New(t, jpegDecoder), qip.Uniforms{"width": 32}
+		decoder, half := fixture.New(t, jpegDecoder), qip.Uniforms{"width": "32"}
 		for route, bmp := range map[string][]byte{
 			"whole":         decoder.Output(file, nil),
-			"red first":     decoder.Output(file, qip.Uniforms{"rgba": 1}),
+			"red first":     decoder.Output(file, qip.Uniforms{"rgba": "1"}),
 			"reduced":       decoder.Output(file, half),
 			"resized after": fixture.New(t, resizer).Output(decoder.Output(file, nil), half),
 		} {

@@ -44,7 +44,7 @@ func TestNativeToolsReadOurJPEGProfile(t *testing.T) {
 // profileAfterDecoding gives a decoder a file with this profile, for pixels of that space.
 func profileAfterDecoding(t *testing.T, decoder fixture.Component, space string, profile []byte) []byte {
 	t.Helper()
-	return profileOf(t, decoder.Output(taggedBMP(pictures.Scene(2, 2), space, profile), nil))
+	return profileOf(t, decoder.Output(pictures.TaggedBMP(pictures.Scene(2, 2), space, profile), nil))
 }
 
 func TestOnlyAProfileThatMeansSRGBIsDropped(t *testing.T) {
@@ -99,11 +99,8 @@ func TestAPlainGrayProfileBecomesAnRGBOneAndAnyOtherIsKept(t *testing.T) {
 
 func TestAProfileOfOtherChannelsIsDropped(t *testing.T) {
 	profiles := pictures.ColourProfiles()
-	for _, c := range []struct {
-		profile string
-		options []string
-	}{{"gray-gamma-1.8", nil}, {"cmyk-lut8", nil}, {"cmyk-lut8", []string{"-grayscale"}}} {
-		file := pictures.WithMarker(cjpeg(t, pictures.Scene(8, 8), c.options...), 0xe2, append([]byte("ICC_PROFILE\x00\x01\x01"), profiles[c.profile].Bytes...))
+	for _, c := range [][2]string{{"gray-gamma-1.8", "-baseline"}, {"cmyk-lut8", "-baseline"}, {"cmyk-lut8", "-grayscale"}} {
+		file := pictures.WithMarker(cjpeg(t, pictures.Scene(8, 8), c[1]), 0xe2, append([]byte("ICC_PROFILE\x00\x01\x01"), profiles[c[0]].Bytes...))
 		sameBytes(t, profileOf(t, fixture.New(t, jpegDecoder).Output(file, nil)), nil, c)
 	}
 }
@@ -113,7 +110,7 @@ func TestAProfileThatSaysPQOrHLGIsRefused(t *testing.T) {
 		component := fixture.New(t, name)
 		withTransfer := func(code byte) []byte {
 			profile := pictures.ColourProfiles()["display-p3"].WithTag("cicp", []byte{'c', 'i', 'c', 'p', 0, 0, 0, 0, 12, code, 0, 1})
-			return taggedBMP(pictures.Scene(2, 2), "RGB ", profile)
+			return pictures.TaggedBMP(pictures.Scene(2, 2), "RGB ", profile)
 		}
 		component.Rejects("hdr", withTransfer(16), nil)
 		component.Rejects("hdr", withTransfer(18), nil)

@@ -1,7 +1,7 @@
 """The fuzzers that .ci/full runs."""
 
 load("@bazel_skylib//rules:write_file.bzl", "write_file")
-load("//components/image:catalog.bzl", "FORMATS")
+load("//components/image:catalog.bzl", "FORMATS", "SRGB")
 load("//components/image/bmp:defs.bzl", "BMP")
 
 def fuzzers(name):
@@ -11,7 +11,7 @@ def fuzzers(name):
       name: the target's name.
     """
     small = "//test/variants:{}.1mp.fuzzer"
-    rows = []
+    rows = [(SRGB.name, small.format(SRGB.name), BMP)]
     for format in FORMATS:
         rows.append((format.decoder.name, small.format(format.decoder.name), format))
         rows.append((format.header.name, format.header.label + ".fuzzer", format))

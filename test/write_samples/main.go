@@ -35,6 +35,11 @@ func main() {
 		"lossy.j2k":       jp2.Of(scene, 0, 1, 2).Encode(jp2.Coding{Levels: 3, Ratio: 4}),
 		"tiled.jp2":       jp2.Of(cutout, 0, 3).File(jp2.Coding{Levels: 1, Tile: 24}, jp2.Colour(17), jp2.Box("cdef", []uint16{2, 0, 0, 1, 1, 1, 0})),
 	}
+	profiles, speckled := pictures.ColourProfiles(), pictures.Noise(5, 3, true)
+	samples["colorants.bmp"] = pictures.TaggedBMP(speckled, "RGB ", profiles["display-p3"].Bytes)
+	samples["lookup.bmp"] = pictures.TaggedBMP(speckled, "RGB ", profiles["rgb-lut-v4"].Bytes)
+	samples["gray.bmp"] = pictures.TaggedBMP(speckled, "GRAY", profiles["gray-dot-gain"].Bytes)
+	samples["inks.bmp"] = pictures.BMPOfInks(speckled, profiles["cmyk-only-corners"].Bytes)
 	for _, path := range os.Args[1:] {
 		sample, ok := samples[filepath.Base(path)]
 		if !ok {

@@ -36,7 +36,7 @@ def bmp_to_srgb(name, **kwargs):
         "heap": linear(1, 32 * MIB),
         "input": DECODER["output"],
         "input_type": BMP_TYPE,
-        "max_size": 60000,
+        "max_size": 43000,
         "more_rejections": DECODER["more_rejections"],
         "opt": "size",
         "output": DECODER["output"],
@@ -49,6 +49,7 @@ SRGB = image_filter(
     name = "bmp-bgra32-to-srgb",
     macro = bmp_to_srgb,
     go_package = "srgb",
+    samples = ["colorants.bmp", "gray.bmp", "inks.bmp", "lookup.bmp"],
 )
 
 BMP = image_format(
