@@ -31,6 +31,7 @@ func main() {
 		"interlaced.png":  pictures.RawPNG(19, 11, 2, 16, true, pictures.Chunk("iCCP", append([]byte("p\x00\x00"), pictures.Deflate(profile)...))),
 		"arithmetic.jpg":  cjpeg("-arithmetic"),
 		"baseline.jpg":    pictures.WithMarker(cjpeg("-restart", "1"), 0xe1, []byte("Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00")),
+		"lossless.jpg":    fixture.Must(fixture.Convert("cjpeg", pictures.PGM(scene), "-lossless", "4", "-outfile", "out.jpg", "in.pgm")),
 		"progressive.jpg": pictures.WithMarker(cjpeg("-progressive"), 0xe2, append([]byte("ICC_PROFILE\x00\x01\x01"), profile...)),
 		"lossy.j2k":       jp2.Of(scene, 0, 1, 2).Encode(jp2.Coding{Levels: 3, Ratio: 4}),
 		"tiled.jp2":       jp2.Of(cutout, 0, 3).File(jp2.Coding{Levels: 1, Tile: 24}, jp2.Colour(17), jp2.Box("cdef", []uint16{2, 0, 0, 1, 1, 1, 0})),

@@ -8,12 +8,12 @@ load("//wasm_rules:support.bzl", "MIB")
 def jpeg_to_bmp(name, **kwargs):
     """JPEG to BMP, turned upright."""
     image_component(name = name, **(DECODER | {
-        "deps": [Label(":survey"), Label("//components/kernels/libjpeg_turbo")],
+        "deps": [Label(":reading"), Label("//components/kernels/libjpeg_turbo")],
         # A progressive image is held whole, as up to four 16-bit coefficients a pixel.
         "heap": linear(8.25, 16 * MIB),
         "input_type": JPEG.content_type,
         "max_side": 65500,
-        "max_size": 145000,
+        "max_size": 150000,
         "srcs": [Label(":to_bmp.c")],
     } | kwargs))
 
@@ -42,7 +42,7 @@ JPEG = image_format(
     content_type = "image/jpeg",
     extensions = ["jpg", "jpeg", "jpe", "jfif"],
     signatures = ["ffd8"],
-    samples = ["baseline.jpg", "progressive.jpg", "arithmetic.jpg"],
+    samples = ["baseline.jpg", "progressive.jpg", "arithmetic.jpg", "lossless.jpg"],
     decoder = jpeg_to_bmp,
     encoders = [
         image_encoder(

@@ -1,17 +1,19 @@
-// Finds from a JPEG's bytes that it is cut, before libjpeg makes room for the picture that it claims.
+// Finds from a JPEG's bytes how much of it there is, before libjpeg makes room for the picture that it claims.
 #ifndef COMPONENTS_IMAGE_JPEG_SURVEY_H_
 #define COMPONENTS_IMAGE_JPEG_SURVEY_H_
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "components/kernels/libjpeg_turbo/shims/input.h"
 
-// Each takes the rest of a file, from the start of a scan's data.
+// Each takes a file whose header has just been read.
 
-// Tests whether the scan has at least `wanted` bytes.
-bool scan_has_bytes(const uint8_t* data, size_t size, size_t wanted);
+// Returns where the first scan ends if it is too short for its blocks, and otherwise NULL.
+const uint8_t* end_of_short_scan(j_decompress_ptr jpeg);
 
-// May take other bytes for the marker, but never misses it.
-bool has_end_marker(const uint8_t* data, size_t size);
+typedef struct {
+  bool has_all_scans;  // Their headers promise every bit of every component.
+  bool has_end_marker;
+} scan_survey;
+
+scan_survey survey_scans(j_decompress_ptr jpeg);
 
 #endif

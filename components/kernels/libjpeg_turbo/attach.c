@@ -5,9 +5,10 @@
 void __real_jinit_d_coef_controller(j_decompress_ptr jpeg, boolean whole_image);
 
 void __wrap_jinit_d_coef_controller(j_decompress_ptr jpeg, boolean whole_image) {
-  __real_jinit_d_coef_controller(jpeg, whole_image);
-  if (jpeg->arith_code) return;
-  if (!whole_image) attach_sequential(jpeg);
-  // With four components, its masks would raise the most memory that an image can need.
-  if (jpeg->progressive_mode && jpeg->num_components <= 3) attach_progressive(jpeg);
+  // Smoothing needs the blocks around each one, which our progressive decoder does not keep.
+  const bool by_rows = jpeg->progressive_mode && !jpeg->arith_code && !jpeg->do_block_smoothing;
+  __real_jinit_d_coef_controller(jpeg, whole_image && !by_rows);
+  if (by_rows) attach_progressive(jpeg);
+  if (!whole_image && !jpeg->arith_code) attach_sequential(jpeg);
+  if (jpeg->num_components == 4) attach_inks(jpeg);
 }

@@ -1,4 +1,4 @@
-// Fills a bit_stream from a source that holds the whole file. It stops before each marker, which upstream then reads.
+// Fills a bit_stream from a source that holds the whole file. It leaves upstream's place in that source as it is.
 
 #include "components/kernels/libjpeg_turbo/bit_stream.h"
 
@@ -6,8 +6,8 @@
 enum { kFloor = kMostPerMcu + 64 };
 
 // Copies until the buffer is full or a marker comes, 16 bytes at once where none of them is 0xFF.
-static void copy_bytes(j_decompress_ptr jpeg, bit_stream* s) {
-  const uint8_t *in = jpeg->src->next_input_byte, *const end = in + jpeg->src->bytes_in_buffer;
+static void copy_bytes(bit_stream* s) {
+  const uint8_t *in = s->source.next, *const end = s->source.end;
   uint8_t* out = s->bytes + s->lowest;
   while (out > s->bytes + kFloor) {
     if (end - in >= 16) {
@@ -32,19 +32,19 @@ static void copy_bytes(j_decompress_ptr jpeg, bit_stream* s) {
   }
   s->lowest = (uint32_t)(out - s->bytes);
   s->limit = s->at_marker ? 8 * s->lowest - 1 : 8 * (s->lowest + kMostPerMcu);
-  jpeg->src->next_input_byte = in;
-  jpeg->src->bytes_in_buffer = (size_t)(end - in);
+  s->source.next = in;
 }
 
-void open_stream(j_decompress_ptr jpeg, bit_stream* s) {
+void open_stream(bit_stream* s, scan_source source) {
+  s->source = source;
   s->position = 8 * kStreamBytes - 1;
   s->lowest = kStreamBytes;
-  s->mcus_to_restart = jpeg->restart_interval;
+  s->mcus_to_restart = source.restart_interval;
   s->at_marker = false;
-  copy_bytes(jpeg, s);
+  copy_bytes(s);
 }
 
-void replenish(j_decompress_ptr jpeg, bit_stream* s) {
+void replenish(bit_stream* s) {
   if (s->at_marker) {
     // Whatever is read from here on is thrown away.
     s->damaged = true;
@@ -55,17 +55,22 @@ void replenish(j_decompress_ptr jpeg, bit_stream* s) {
   memmove(s->bytes + s->lowest + rise, s->bytes + s->lowest, left);
   s->lowest += rise;
   s->position += 8 * rise;
-  copy_bytes(jpeg, s);
+  copy_bytes(s);
 }
 
-uint32_t begin_mcus(j_decompress_ptr jpeg, bit_stream* s, uint32_t wanted, bool* restarted) {
-  *restarted = jpeg->restart_interval && !s->mcus_to_restart;
-  if (is_damaged(s)) return 0;
-  if (!jpeg->restart_interval) return wanted;
-  if (*restarted) {
-    if (!jpeg->marker->read_restart_marker(jpeg) || jpeg->unread_marker) return 0;
-    open_stream(jpeg, s);
-  }
+// Fails unless the restart marker that is due comes next.
+static bool restart(bit_stream* s) {
+  scan_source after = s->source;
+  while (after.next < after.end && *after.next == kMarker) ++after.next;
+  if (!s->at_marker || after.next == after.end || *after.next++ != kFirstRestart + after.restarts++ % 8) return false;
+  open_stream(s, after);
+  return true;
+}
+
+uint32_t begin_mcus(bit_stream* s, uint32_t wanted, bool* restarted) {
+  *restarted = s->source.restart_interval && !s->mcus_to_restart;
+  if (is_damaged(s) || (*restarted && !restart(s))) return 0;
+  if (!s->source.restart_interval) return wanted;
   const uint32_t count = MIN(wanted, s->mcus_to_restart);
   s->mcus_to_restart -= count;
   return count;

@@ -13,8 +13,15 @@ enum {
   kStreamBytes = 16384,
 };
 
+// What is left of a scan in the file.
+typedef struct {
+  const uint8_t *next, *end;
+  uint32_t restart_interval, restarts;
+} scan_source;
+
 typedef struct {
   uint8_t bytes[kStreamBytes];
+  scan_source source;
   uint32_t position;  // Of the next bit. Bit i of bytes[j] is at 8 * j + i.
   uint32_t limit;     // Under this position, an MCU needs `replenish` first.
   uint32_t lowest;    // The index of the last byte copied.
@@ -25,14 +32,18 @@ typedef struct {
 } bit_stream;
 
 // At the start of a scan.
-void open_stream(j_decompress_ptr jpeg, bit_stream* s);
+static inline scan_source source_of_scan(j_decompress_ptr jpeg) {
+  return (scan_source){jpeg->src->next_input_byte, jpeg->src->next_input_byte + jpeg->src->bytes_in_buffer, jpeg->restart_interval, 0};
+}
+
+void open_stream(bit_stream* s, scan_source source);
 
 // Reads on, or finds that the bits taken were more than there are.
-void replenish(j_decompress_ptr jpeg, bit_stream* s);
+void replenish(bit_stream* s);
 
 // Prepares for up to `wanted` MCUs, and returns how many come before the next restart. They must all be read.
 // `*restarted` tells whether it has just passed one. Returns 0 if the stream is damaged.
-uint32_t begin_mcus(j_decompress_ptr jpeg, bit_stream* s, uint32_t wanted, bool* restarted);
+uint32_t begin_mcus(bit_stream* s, uint32_t wanted, bool* restarted);
 
 static inline bool is_damaged(const bit_stream* s) { return s->damaged || s->position + 1 < 8 * s->lowest; }
 

@@ -1,4 +1,4 @@
-// YCbCr to BGRA or RGBA, with the results of jdcolor.c, in 16-bit lanes throughout.
+// YCbCr to BGRA or RGBA, and YCCK to CMYK, with the results of jdcolor.c, in 16-bit lanes throughout.
 //
 // Red and blue are a whole multiple of the chroma and one rounded product, which agrees with the 16.16 constant for all
 // 256 values. Green rounds a sum of two products, so each of its constants is split into a high and a low byte.
@@ -29,9 +29,9 @@ ALWAYS_INLINE colours convert_eight(const JSAMPLE* y_in, const JSAMPLE* cb_in, c
   };
 }
 
-ALWAYS_INLINE void store_eight(colours c, bool red_first, JSAMPLE* out) {
+ALWAYS_INLINE void store_eight(colours c, v128_t fourth, bool red_first, JSAMPLE* out) {
   const v128_t outer = red_first ? wasm_u8x16_narrow_i16x8(c.red, c.blue) : wasm_u8x16_narrow_i16x8(c.blue, c.red);
-  const v128_t inner = wasm_u8x16_narrow_i16x8(c.green, wasm_i16x8_splat(255));
+  const v128_t inner = wasm_u8x16_narrow_i16x8(c.green, fourth);
   const v128_t front = wasm_i8x16_shuffle(outer, inner, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
   const v128_t back = wasm_i8x16_shuffle(outer, inner, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
   wide_store(out, pair_up(front, back));
@@ -42,8 +42,8 @@ ALWAYS_INLINE void convert_steps(const JSAMPLE* y, const JSAMPLE* cb, const JSAM
   for (size_t x = 0; x < width; x += kStep) {
     const JSAMPLE *const y_at = WITHOUT_ORIGIN(y + x), *const cb_at = WITHOUT_ORIGIN(cb + x), *const cr_at = WITHOUT_ORIGIN(cr + x);
     JSAMPLE* const out_at = WITHOUT_ORIGIN(out + 4 * x);
-    store_eight(convert_eight(y_at + 8, cb_at + 8, cr_at + 8), red_first, out_at + 32);
-    store_eight(convert_eight(y_at, cb_at, cr_at), red_first, out_at);
+    store_eight(convert_eight(y_at + 8, cb_at + 8, cr_at + 8), wasm_i16x8_splat(255), red_first, out_at + 32);
+    store_eight(convert_eight(y_at, cb_at, cr_at), wasm_i16x8_splat(255), red_first, out_at);
   }
 }
 
@@ -71,4 +71,29 @@ void jsimd_ycc_rgb_convert(j_decompress_ptr jpeg, JSAMPIMAGE planes, JDIMENSION 
       memcpy(outputs[i] + 4 * whole, last, 4 * rest);
     }
   }
+}
+
+// The inks of YCCK are 255 less its red, green and blue.
+ALWAYS_INLINE colours inks_of(const JSAMPLE* const in[4], size_t x, bool is_ycck) {
+  if (!is_ycck) return (colours){wasm_u16x8_load8x8(in[0] + x), wasm_u16x8_load8x8(in[1] + x), wasm_u16x8_load8x8(in[2] + x)};
+  const colours c = convert_eight(in[0] + x, in[1] + x, in[2] + x);
+  const v128_t full = wasm_i16x8_splat(255);
+  return (colours){wasm_i16x8_sub(full, c.red), wasm_i16x8_sub(full, c.green), wasm_i16x8_sub(full, c.blue)};
+}
+
+static void convert_inks(j_decompress_ptr jpeg, JSAMPIMAGE planes, JDIMENSION row, JSAMPARRAY outputs, int count) {
+  const size_t width = jpeg->output_width;
+  const bool is_ycck = jpeg->jpeg_color_space == JCS_YCCK;
+  for (int i = 0; i < count; ++i, ++row) {
+    const JSAMPLE* const in[4] = {planes[0][row], planes[1][row], planes[2][row], planes[3][row]};
+    JSAMPLE last[4 * 8], *const out = outputs[i];
+    for (size_t x = 0; x < width; x += 8) {
+      store_eight(inks_of(in, x, is_ycck), wasm_u16x8_load8x8(in[3] + x), true, x + 8 <= width ? out + 4 * x : last);
+    }
+    memcpy(out + 4 * (width - width % 8), last, 4 * (width % 8));
+  }
+}
+
+void attach_inks(j_decompress_ptr jpeg) {
+  if (jpeg->out_color_space == JCS_CMYK) jpeg->cconvert->color_convert = convert_inks;
 }

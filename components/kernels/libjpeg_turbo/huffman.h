@@ -32,11 +32,13 @@ static inline uint32_t mask_of(entry e) { return e >> 16; }
 static inline uint64_t rotate(uint64_t bits, entry e) { return bits << (uint64_t)e % 64 | bits >> -(uint64_t)e % 64; }
 
 // The value bits stand for themselves if the highest is set, and else for that less the mask.
-static inline int32_t value_of(uint64_t rotated, entry e) {
-  const uint32_t mask = mask_of(e), raw = (uint32_t)rotated & mask;
+static inline int32_t value_under(uint64_t rotated, uint32_t mask) {
+  const uint32_t raw = (uint32_t)rotated & mask;
   const int32_t if_negative = (int32_t)(raw - mask);
   return if_negative + (int32_t)raw < 0 ? if_negative : (int32_t)raw;
 }
+
+static inline int32_t value_of(uint64_t rotated, entry e) { return value_under(rotated, mask_of(e)); }
 
 ALWAYS_INLINE entry look_up(const huffman_table* table, uint64_t bits) { return table->listed[bits >> (64 - kLookahead)]; }
 
@@ -56,55 +58,18 @@ ALWAYS_INLINE entry decode(const huffman_table* table, bit_stream* s, uint64_t b
   return __builtin_expect(advance_of(e) == kUnlisted, 0) ? search(table, s, bits) : e;
 }
 
-ALWAYS_INLINE int32_t read_dc_difference(const huffman_table* table, bit_stream* s, uint32_t* position) {
-  const uint64_t bits = peek(s, *position);
-  const entry e = decode(table, s, bits);
-  *position -= length_of(e);
-  return value_of(rotate(bits, e), e);
-}
-
-// How many more blocks an end-of-band symbol ends.
-static inline uint32_t end_run_of(uint64_t rotated, entry e) { return mask_of(e) + ((uint32_t)rotated & mask_of(e)); }
-
+// A place in a stream. The next look-up can use `bits` without waiting for a peek.
 typedef struct {
-  uint32_t reached;  // The last zigzag position read.
-  uint32_t end_run;
-  uint64_t nonzero;  // By zigzag position.
-} band_state;
+  uint32_t position;
+  uint64_t bits;  // At least the top kLookahead are the stream's. The last value's are at the bottom.
+} cursor;
 
-// Reads coefficients after `state.reached` and up to `last`, times `scale`, into block[order[position]].
-// As upstream does, it lets a damaged run pass `last`.
-ALWAYS_INLINE band_state read_band(const huffman_table* table, bit_stream* s, uint32_t* position, band_state state, uint32_t last,
-                                   int32_t scale, const uint8_t* order, int16_t* block) {
-  for (;;) {
-    uint64_t bits = peek(s, *position);
-    entry e;
-    UNROLLED for (int i = 0; i < kSymbolsPerPeek; ++i) {
-      e = look_up(table, bits);
-      if (state.reached + advance_of(e) >= last) goto unusual;
-      state.reached += advance_of(e);
-      *position -= length_of(e);
-      bits = rotate(bits, e);
-      block[order[state.reached]] = (int16_t)(value_of(bits, e) * scale);
-      state.nonzero |= UINT64_C(1) << state.reached;
-    }
-    continue;
-
-  unusual:
-    if (__builtin_expect(advance_of(e) == kUnlisted, 0)) e = search(table, s, bits = peek(s, *position));
-    *position -= length_of(e);
-    bits = rotate(bits, e);
-    if (advance_of(e) == kEndOfBand) {
-      state.end_run = end_run_of(bits, e);
-      return state;
-    }
-    state.reached = MIN(state.reached + (advance_of(e) == kSixteenZeros ? 16 : advance_of(e)), kLast);
-    if (advance_of(e) != kSixteenZeros) {
-      const int16_t value = block[order[state.reached]] = (int16_t)(value_of(bits, e) * scale);
-      state.nonzero = (state.nonzero & ~(UINT64_C(1) << state.reached)) | (uint64_t)(value != 0) << state.reached;
-    }
-    if (state.reached >= last) return state;
-  }
+ALWAYS_INLINE entry take_symbol(const huffman_table* table, bit_stream* s, cursor* at) {
+  const uint64_t bits = peek(s, at->position);
+  entry e = look_up(table, at->bits);
+  if (__builtin_expect(advance_of(e) == kUnlisted, 0)) e = search(table, s, bits);
+  *at = (cursor){at->position - length_of(e), rotate(bits, e)};
+  return e;
 }
 
 #endif

@@ -4,20 +4,17 @@
 
 #include "components/kernels/libjpeg_turbo/library.h"
 
-// Rows and columns are in the order 0 2 1 3 4 6 5 7, and each two rows are interleaved.
+// A block in the order that its component's transform wants. The DC is first.
 typedef struct {
   int16_t values[64];
-} paired_block;
+} coefficients;
 
-// Takes row * 8 + column.
-static inline int paired_index(int natural) {
-  const int row = natural / 8, column = natural % 8;
-  return (row / 4 * 2 + row % 2) * 16 + (column / 4 * 4 + column % 2 * 2 + column / 2 % 2) * 2 + row / 2 % 2;
-}
+// For each zigzag position, its index in `coefficients`. Those that the transform ignores may share one.
+const uint8_t* order_of(const jpeg_component_info* component);
 
-// Transforms `count` blocks into `rows`, from `column` on, and zeroes them. `ends` has for each a
-// zigzag position after which all is zero.
-void transform_blocks(const jpeg_component_info* component, paired_block* blocks, const uint8_t* ends, size_t count,
+// Transforms `count` blocks into `rows`, from `column` on, at the component's scale, and zeroes them. `ends` has for
+// each a zigzag position after which all is zero.
+void transform_blocks(const jpeg_component_info* component, coefficients* blocks, const uint8_t* ends, size_t count,
                       JSAMPARRAY rows, size_t column);
 
 #endif

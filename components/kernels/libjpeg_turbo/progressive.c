@@ -1,76 +1,132 @@
-// Reads the scans of a progressive image into upstream's arrays, in place of consume_data and jdphuff.c.
+// Decodes a progressive image in place of consume_data, decompress_data and jdphuff.c, and holds only one row of MCUs.
+// While upstream reads the markers, each scan is only noted. Then each row takes its part of every scan in turn.
 //
 // Each block has a mask of its coefficients that are not zero. With it a refinement need not walk the block: a run
 // indexes a list of the zeros, the correction bits on the way are taken at once, and all are applied at the end.
-// Upstream's warnings about a bad code or missing data are errors here.
+// Upstream's warnings about a bad code, missing data or a wrong restart are errors here.
 
 #include "components/kernels/libjpeg_turbo/huffman.h"
+#include "components/kernels/libjpeg_turbo/idct.h"
 
+// A component's blocks in the current iMCU row.
 typedef struct {
-  uint64_t* masks[MAX_COMPONENTS];
+  coefficients* blocks;
+  uint64_t* masks;
+  uint32_t pitch;
+} strip;
+
+typedef struct scan {
+  struct scan* next;
+  const jpeg_component_info* components[MAX_COMPS_IN_SCAN];
+  uint32_t component_count, mcus_per_row, mcu_rows;
+  uint32_t first, last, shift;  // Its band, and the bit down to which it codes.
+  bool refines;
+  scan_source source;
+  bit_stream* stream;
   int32_t previous_dc[MAX_COMPS_IN_SCAN];
   uint32_t end_run;
-  uint8_t order[64];
+  huffman_table tables[];
+} scan;
+
+typedef struct {
   uint64_t set_bits[256];  // For each byte, the indices of its ones, a byte each.
-  huffman_table tables[MAX_COMPS_IN_SCAN];
-  bit_stream stream;
+  scan *scans, **last_link;
+  strip strips[MAX_COMPONENTS];
+  uint8_t* ends;
 } decoder;
 
-// Some MCUs of one row.
-typedef struct {
-  JBLOCKARRAY rows[MAX_COMPS_IN_SCAN];
-  uint64_t* masks;
-  uint32_t x, end;
-} span;
+// Each reads the MCUs from `x` until `end`, or until the stream needs replenishing, and returns the next one.
+// In a scan of one component, they count on through the rows of its strip.
+typedef uint32_t span_reader(const decoder* d, scan* s, uint32_t x, uint32_t end);
 
-// Each reads MCUs until the span ends or the stream needs replenishing, and returns the next column.
-typedef uint32_t span_reader(j_decompress_ptr jpeg, decoder* d, const span* s);
+static const strip* strip_of(const decoder* d, const jpeg_component_info* component) { return &d->strips[component->component_index]; }
 
-static uint32_t read_dc(j_decompress_ptr jpeg, decoder* d, const span* s) {
+static uint32_t read_dc(const decoder* d, scan* s, uint32_t x, uint32_t end) {
   struct slot {
-    JBLOCKROW blocks;
+    coefficients* blocks;
     const huffman_table* table;
     int32_t* previous;
     uint32_t pitch;
-  } slots[D_MAX_BLOCKS_IN_MCU], *end = slots;
-  for (int c = 0; c < jpeg->comps_in_scan; ++c) {
-    const int width = jpeg->cur_comp_info[c]->MCU_width;
-    for (int i = 0; i < jpeg->cur_comp_info[c]->MCU_blocks; ++i) {
-      *end++ = (struct slot){s->rows[c][i / width] + i % width, &d->tables[c], &d->previous_dc[c], width};
+  } slots[D_MAX_BLOCKS_IN_MCU], *slots_end = slots;
+  for (uint32_t c = 0; c < s->component_count; ++c) {
+    const strip* const in = strip_of(d, s->components[c]);
+    const bool alone = s->component_count == 1;
+    const int width = alone ? 1 : s->components[c]->h_samp_factor, height = alone ? 1 : s->components[c]->v_samp_factor;
+    for (int i = 0; i < width * height; ++i) {
+      *slots_end++ = (struct slot){in->blocks + i / width * in->pitch + i % width, &s->tables[c], &s->previous_dc[c], width};
     }
   }
-  const uint32_t shift = jpeg->Al;
-  const bool refines = jpeg->Ah;
-  uint32_t position = d->stream.position, x = s->x;
-  for (; x < s->end && position >= d->stream.limit; ++x) {
-    for (const struct slot* slot = slots; slot < end; ++slot) {
-      JCOEF* const dc = slot->blocks[x * slot->pitch];
+  bit_stream* const stream = s->stream;
+  const uint32_t shift = s->shift;
+  const bool refines = s->refines;
+  cursor at = {stream->position, peek(stream, stream->position)};
+  for (; x < end && at.position >= stream->limit; ++x) {
+    for (const struct slot* slot = slots; slot < slots_end; ++slot) {
+      JCOEF* const dc = slot->blocks[x * slot->pitch].values;
       if (refines) {
-        *dc |= (JCOEF)(peek(&d->stream, position--) >> 63 << shift);
+        *dc |= (JCOEF)(peek(stream, at.position--) >> 63 << shift);
       } else {
-        const int32_t difference = read_dc_difference(slot->table, &d->stream, &position);
-        if (__builtin_add_overflow(*slot->previous, difference, slot->previous)) d->stream.damaged = true;
+        const entry e = take_symbol(slot->table, stream, &at);
+        if (__builtin_add_overflow(*slot->previous, value_of(at.bits, e), slot->previous)) stream->damaged = true;
         *dc = (JCOEF)((uint32_t)*slot->previous << shift);
       }
     }
   }
-  d->stream.position = position;
+  stream->position = at.position;
   return x;
 }
 
-static uint32_t read_first_ac(j_decompress_ptr jpeg, decoder* d, const span* s) {
-  const uint32_t before = jpeg->Ss - 1, last = jpeg->Se;
-  const int32_t scale = 1 << jpeg->Al;
-  uint32_t position = d->stream.position, x = s->x + d->end_run;
-  while (x < s->end && position >= d->stream.limit) {
-    band_state state = {.reached = before, .nonzero = s->masks[x]};
-    state = read_band(d->tables, &d->stream, &position, state, last, scale, d->order, s->rows[0][0][x]);
-    s->masks[x] = state.nonzero;
-    x += 1 + state.end_run;
+// How many more blocks an end-of-band symbol ends.
+static inline uint32_t end_run_of(uint64_t rotated, entry e) { return mask_of(e) + ((uint32_t)rotated & mask_of(e)); }
+
+// Reads the coefficients after `reached` and up to `last`, times `scale`, and returns how many more blocks it has ended.
+// As upstream does, it lets a damaged run pass `last`.
+ALWAYS_INLINE uint32_t read_band(const huffman_table* table, bit_stream* s, uint32_t* position, uint32_t reached, uint32_t last,
+                                 int32_t scale, const uint8_t* order, int16_t* block, uint64_t* nonzero) {
+  for (;;) {
+    uint64_t bits = peek(s, *position);
+    entry e;
+    UNROLLED for (int i = 0; i < kSymbolsPerPeek; ++i) {
+      e = look_up(table, bits);
+      if (reached + advance_of(e) >= last) goto unusual;
+      reached += advance_of(e);
+      *position -= length_of(e);
+      bits = rotate(bits, e);
+      block[order[reached]] = (int16_t)(value_of(bits, e) * scale);
+      *nonzero |= UINT64_C(1) << reached;
+    }
+    continue;
+
+  unusual:
+    if (__builtin_expect(advance_of(e) == kUnlisted, 0)) e = search(table, s, bits = peek(s, *position));
+    *position -= length_of(e);
+    bits = rotate(bits, e);
+    if (advance_of(e) == kEndOfBand) return end_run_of(bits, e);
+    reached = MIN(reached + (advance_of(e) == kSixteenZeros ? 16 : advance_of(e)), kLast);
+    if (advance_of(e) != kSixteenZeros) {
+      const int16_t value = block[order[reached]] = (int16_t)(value_of(bits, e) * scale);
+      *nonzero = (*nonzero & ~(UINT64_C(1) << reached)) | (uint64_t)(value != 0) << reached;
+    }
+    if (reached >= last) return 0;
   }
-  d->stream.position = position;
-  d->end_run = x - MIN(x, s->end);
-  return x - d->end_run;
+}
+
+static uint32_t read_first_ac(const decoder* d, scan* s, uint32_t x, uint32_t end) {
+  const strip in = *strip_of(d, s->components[0]);
+  const uint8_t* const order = order_of(s->components[0]);
+  const uint32_t before = s->first - 1, last = s->last;
+  const int32_t scale = 1 << s->shift;
+  bit_stream* const stream = s->stream;
+  uint32_t position = stream->position;
+  for (x += s->end_run; x < end && position >= stream->limit;) {
+    uint64_t mask = in.masks[x];
+    const uint32_t end_run = read_band(s->tables, stream, &position, before, last, scale, order, in.blocks[x].values, &mask);
+    in.masks[x] = mask;
+    x += 1 + end_run;
+  }
+  stream->position = position;
+  s->end_run = x - MIN(x, end);
+  return x - s->end_run;
 }
 
 // A block's correction bits, the first one highest.
@@ -94,9 +150,9 @@ ALWAYS_INLINE uint64_t read_corrections(const bit_stream* stream, uint32_t* posi
 }
 
 // A one moves its coefficient away from zero, unless that already has the bit.
-ALWAYS_INLINE void apply_corrections(const decoder* d, corrections c, uint64_t nonzero, int32_t unit, JCOEF* block) {
+ALWAYS_INLINE void apply_corrections(const uint8_t* order, corrections c, uint64_t nonzero, int32_t unit, JCOEF* block) {
   for (uint64_t bits = c.bits << (-c.count & 63); bits; bits += bits, nonzero &= nonzero - 1) {
-    JCOEF* const coefficient = block + d->order[__builtin_ctzll(nonzero)];
+    JCOEF* const coefficient = block + order[__builtin_ctzll(nonzero)];
     const int32_t value = *coefficient, step = (int32_t)((int64_t)bits >> 63) & unit & ~value, sign = value >> 31;
     *coefficient = (JCOEF)(value + (step ^ sign) - sign);
   }
@@ -115,20 +171,22 @@ ALWAYS_INLINE uint8_t* list_ones(const decoder* d, uint64_t mask, uint8_t* list)
 
 // `passed` counts the band's zeros up to the last new coefficient. Every other position before that one is an old
 // coefficient, and so has a correction bit.
-static uint32_t read_refining_ac(j_decompress_ptr jpeg, decoder* d, const span* s) {
-  const uint32_t first = jpeg->Ss, last = jpeg->Se;
+static uint32_t read_refining_ac(const decoder* d, scan* s, uint32_t x, uint32_t end) {
+  const strip in = *strip_of(d, s->components[0]);
+  const uint8_t* const order = order_of(s->components[0]);
+  const uint32_t first = s->first, last = s->last;
   const uint64_t band = (UINT64_MAX << first) & (UINT64_MAX >> (kLast - last));
-  const int32_t unit = 1 << jpeg->Al;
-  bit_stream* const stream = &d->stream;
-  uint32_t position = stream->position, end_run = d->end_run, x = s->x;
-  for (; x < s->end && position >= stream->limit; ++x) {
-    uint64_t mask = s->masks[x];
+  const int32_t unit = 1 << s->shift;
+  bit_stream* const stream = s->stream;
+  uint32_t position = stream->position, end_run = s->end_run;
+  for (; x < end && position >= stream->limit; ++x) {
+    uint64_t mask = in.masks[x];
     const uint64_t old = mask & band;
     if (end_run && !old) {
       --end_run;
       continue;
     }
-    JCOEF* const block = s->rows[0][0][x];
+    JCOEF* const block = in.blocks[x].values;
     corrections c = {0};
     int32_t stray = 0;
     if (end_run) {
@@ -138,7 +196,7 @@ static uint32_t read_refining_ac(j_decompress_ptr jpeg, decoder* d, const span* 
       const uint32_t zero_count = (uint32_t)(list_ones(d, band ^ old, zeros) - zeros);
       uint64_t bits = peek(stream, position);
       for (uint32_t passed = 0;;) {
-        const entry e = decode(d->tables, stream, bits);
+        const entry e = decode(s->tables, stream, bits);
         position -= length_of(e);
         bits = rotate(bits, e);
         if (advance_of(e) == kEndOfBand) {
@@ -153,73 +211,99 @@ static uint32_t read_refining_ac(j_decompress_ptr jpeg, decoder* d, const span* 
           break;
         }
         const uint32_t target = zeros[passed - 1];
-        block[d->order[target]] = (JCOEF)value;
+        block[order[target]] = (JCOEF)value;
         mask |= (uint64_t)mask_of(e) << target;
         bits = read_corrections(stream, &position, &c, target + 1 - first - passed);
         if (target == last) break;
       }
     }
     read_corrections(stream, &position, &c, (uint32_t)__builtin_popcountll(old));
-    apply_corrections(d, c, old, unit, block);
+    apply_corrections(order, c, old, unit, block);
     if (stray) {
       // Upstream puts a coefficient whose run is too long just past the band.
       const uint32_t target = MIN(last + 1, kLast);
-      block[d->order[target]] = (JCOEF)stray;
+      block[order[target]] = (JCOEF)stray;
       mask |= UINT64_C(1) << target;
     }
-    s->masks[x] = mask;
+    in.masks[x] = mask;
   }
   stream->position = position;
-  d->end_run = end_run;
+  s->end_run = end_run;
   return x;
 }
 
-static void forget_history(decoder* d) {
-  memset(d->previous_dc, 0, sizeof d->previous_dc);
-  d->end_run = 0;
-}
-
-static void start_scan(j_decompress_ptr jpeg, decoder* d) {
-  if (jpeg->Ss) build_table(jpeg, jpeg->Ah ? kRefiningAc : kFirstAc, jpeg->cur_comp_info[0]->ac_tbl_no, d->tables);
-  for (int c = 0; !jpeg->Ss && !jpeg->Ah && c < jpeg->comps_in_scan; ++c) {
-    build_table(jpeg, kDc, jpeg->cur_comp_info[c]->dc_tbl_no, &d->tables[c]);
-  }
-  forget_history(d);
-  open_stream(jpeg, &d->stream);
-}
-
-static int consume_row(j_decompress_ptr jpeg) {
+SMALL static int note_scan(j_decompress_ptr jpeg) {
   decoder* const d = jpeg->client_data;
-  if (jpeg->input_iMCU_row == 0) start_scan(jpeg, d);
-  span_reader* const read = !jpeg->Ss ? read_dc : jpeg->Ah ? read_refining_ac : read_first_ac;
-  span s = {.masks = d->masks[jpeg->cur_comp_info[0]->component_index]};
-  if (jpeg->Ss) s.masks += first_mcu_row(jpeg) * jpeg->MCUs_per_row;
+  scan* const s = *d->last_link = allocate(jpeg, sizeof *s + jpeg->comps_in_scan * sizeof *s->tables);
+  d->last_link = &s->next;
+  s->component_count = jpeg->comps_in_scan;
+  s->mcus_per_row = jpeg->MCUs_per_row;
+  s->mcu_rows = jpeg->MCU_rows_in_scan;
+  s->first = jpeg->Ss;
+  s->last = jpeg->Se;
+  s->shift = jpeg->Al;
+  s->refines = jpeg->Ah;
+  s->source = source_of_scan(jpeg);
   for (int c = 0; c < jpeg->comps_in_scan; ++c) {
-    const jpeg_component_info* const component = jpeg->cur_comp_info[c];
-    const JDIMENSION height = component->v_samp_factor;
-    const jvirt_barray_ptr array = jpeg->coef->coef_arrays[component->component_index];
-    s.rows[c] = jpeg->mem->access_virt_barray((j_common_ptr)jpeg, array, jpeg->input_iMCU_row * height, height, TRUE);
+    const jpeg_component_info* const component = s->components[c] = jpeg->cur_comp_info[c];
+    if (s->first) build_table(jpeg, s->refines ? kRefiningAc : kFirstAc, component->ac_tbl_no, &s->tables[c]);
+    if (!s->first && !s->refines) build_table(jpeg, kDc, component->dc_tbl_no, &s->tables[c]);
   }
-  for (uint32_t row = 0; row < mcu_rows(jpeg); ++row, ++s.rows[0], s.masks += jpeg->MCUs_per_row) {
-    for (s.x = 0; s.x < jpeg->MCUs_per_row;) {
+  pass_over_scan(jpeg);
+  return JPEG_SCAN_COMPLETED;
+}
+
+// Returns whether the scan's part of the iMCU row is sound.
+static bool read_strips(const decoder* d, scan* s, uint32_t imcu_row) {
+  span_reader* const read = !s->first ? read_dc : s->refines ? read_refining_ac : read_first_ac;
+  const uint32_t rows = s->component_count == 1 ? s->components[0]->v_samp_factor : 1;
+  for (uint32_t row = 0; row < MIN(rows, s->mcu_rows - imcu_row * rows); ++row) {
+    for (uint32_t x = row * strip_of(d, s->components[0])->pitch, row_end = x + s->mcus_per_row; x < row_end;) {
       bool restarted;
-      s.end = s.x + begin_mcus(jpeg, &d->stream, jpeg->MCUs_per_row - s.x, &restarted);
-      if (s.end == s.x) ERREXIT(jpeg, JWRN_HUFF_BAD_CODE);
-      if (restarted) forget_history(d);
-      while ((s.x = read(jpeg, d, &s)) < s.end) replenish(jpeg, &d->stream);
+      const uint32_t end = x + begin_mcus(s->stream, row_end - x, &restarted);
+      if (end == x) return false;
+      if (restarted) {
+        memset(s->previous_dc, 0, sizeof s->previous_dc);
+        s->end_run = 0;
+      }
+      while ((x = read(d, s, x, end)) < end) replenish(s->stream);
     }
   }
-  if (is_damaged(&d->stream)) ERREXIT(jpeg, JWRN_HUFF_BAD_CODE);
-  jpeg->master->last_good_iMCU_row = jpeg->input_iMCU_row;
-  return finish_row(jpeg);
+  return !is_damaged(s->stream);
 }
 
-void attach_progressive(j_decompress_ptr jpeg) {
-  decoder* const d = jpeg->client_data = allocate(jpeg, sizeof *d);
-  for (int c = 0; c < jpeg->num_components; ++c) {
-    d->masks[c] = allocate(jpeg, sizeof(uint64_t) * jpeg->comp_info[c].width_in_blocks * jpeg->comp_info[c].height_in_blocks);
+static void transform_strip(const decoder* d, const jpeg_component_info* component, uint32_t imcu_row, JSAMPARRAY plane) {
+  const strip* const in = strip_of(d, component);
+  const uint32_t rows = component->v_samp_factor, count = component->width_in_blocks;
+  for (uint32_t row = 0; row < MIN(rows, component->height_in_blocks - imcu_row * rows); ++row) {
+    uint64_t* const masks = in->masks + row * in->pitch;
+    uint8_t* const ends = d->ends;
+    for (uint32_t x = 0; x < count; ++x) ends[x] = (uint8_t)(kLast - __builtin_clzll(masks[x] | 1));
+    memset(masks, 0, count * sizeof *masks);
+    transform_blocks(component, in->blocks + row * in->pitch, ends, count, plane + row * component->DCT_scaled_size, 0);
   }
-  for (int i = 0; i <= kLast; ++i) d->order[i] = (uint8_t)jpeg_natural_order[i];
+}
+
+static int decompress_row(j_decompress_ptr jpeg, JSAMPIMAGE planes) {
+  const decoder* const d = jpeg->client_data;
+  for (scan* s = d->scans; s; s = s->next) {
+    if (!s->stream) open_stream(s->stream = allocate(jpeg, sizeof *s->stream), s->source);
+    if (!read_strips(d, s, jpeg->output_iMCU_row)) ERREXIT(jpeg, JWRN_HUFF_BAD_CODE);
+  }
+  for (int c = 0; c < jpeg->num_components; ++c) transform_strip(d, &jpeg->comp_info[c], jpeg->output_iMCU_row, planes[c]);
+  return ++jpeg->output_iMCU_row < jpeg->total_iMCU_rows ? JPEG_ROW_COMPLETED : JPEG_SCAN_COMPLETED;
+}
+
+SMALL void attach_progressive(j_decompress_ptr jpeg) {
+  decoder* const d = jpeg->client_data = allocate(jpeg, sizeof *d);
+  d->last_link = &d->scans;
+  d->ends = allocate(jpeg, jpeg->image_width / DCTSIZE + 1);
+  for (int c = 0; c < jpeg->num_components; ++c) {
+    const jpeg_component_info* const component = &jpeg->comp_info[c];
+    const uint32_t pitch = (uint32_t)jround_up(component->width_in_blocks, component->h_samp_factor), count = pitch * component->v_samp_factor;
+    d->strips[c] = (strip){allocate(jpeg, count * sizeof(coefficients)), allocate(jpeg, count * sizeof(uint64_t)), pitch};
+  }
   for (uint32_t byte = 1; byte < 256; ++byte) d->set_bits[byte] = d->set_bits[byte & (byte - 1)] << 8 | (uint64_t)__builtin_ctz(byte);
-  jpeg->coef->consume_data = consume_row;
+  jpeg->coef->consume_data = note_scan;
+  jpeg->coef->decompress_data = decompress_row;
 }
