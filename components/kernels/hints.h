@@ -18,6 +18,9 @@
 // Goes before a loop with a constant count.
 #define UNROLLED _Pragma("clang loop unroll(full)")
 
+// Goes before a loop that clang would only make larger.
+#define ROLLED _Pragma("clang loop unroll(disable) vectorize(disable) interleave(disable)")
+
 // wazero checks an address only if it is beyond all that it has checked from the same base.
 // So one read of an object's last byte spares the checks of every constant offset into it.
 #define CHECK_BOUNDS_ONCE(pointer) ((void)((const volatile uint8_t*)(pointer))[sizeof *(pointer) - 1])
