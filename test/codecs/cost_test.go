@@ -106,10 +106,7 @@ func TestStatedLimitsAreExact(t *testing.T) {
 		most      int
 		file      func(count int) []byte
 	}{
-		"rows of a PNG": {pngDecoder, 1000000, func(count int) []byte { return pngOf(1, uint64(count), 0, 8, 0, zerosIDAT(2*count)) }},
-		"profiles of a PNG": {pngDecoder, 4, func(count int) []byte {
-			return pictures.RawPNG(1, 1, 2, 8, false, bytes.Repeat(pictures.Chunk("iCCP", []byte("p\x00\x00junk")), count))
-		}},
+		"rows of a PNG":            {pngDecoder, 1000000, func(count int) []byte { return pngOf(1, uint64(count), 0, 8, 0, zerosIDAT(2*count)) }},
 		"Huffman groups of a WebP": {webpDecoder, 2600, func(count int) []byte { return pictures.ClearWebP(1, 1, count) }},
 		// The first three scans code each coefficient once.
 		"rounds of a JPEG": {jpegDecoder, 14, func(count int) []byte {

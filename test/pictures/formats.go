@@ -53,12 +53,15 @@ func Deflate(data []byte) []byte {
 	return stream.Bytes()
 }
 
+// adam7 has each pass's first column and row, and its steps across and down.
+var adam7 = [][4]int{{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}
+
 // RawPNG makes a PNG of any colour type and depth, with random samples and every row filter.
 func RawPNG(width, height int, colourType, depth byte, interlaced bool, chunks ...[]byte) []byte {
 	passes := [][4]int{{0, 0, 1, 1}}
 	header := append(binary.BigEndian.AppendUint64(nil, uint64(width)<<32|uint64(height)), depth, colourType, 0, 0, 0)
 	if interlaced {
-		passes = [][4]int{{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}
+		passes = adam7
 		header[12] = 1
 	}
 	bits := int(depth) * []int{0: 1, 2: 3, 3: 1, 4: 2, 6: 4}[colourType]

@@ -29,6 +29,7 @@ func main() {
 		"lossy.webp":      cwebp(),
 		"cutout.png":      pictures.PNG(cutout),
 		"interlaced.png":  pictures.RawPNG(19, 11, 2, 16, true, pictures.Chunk("iCCP", append([]byte("p\x00\x00"), pictures.Deflate(profile)...))),
+		"animated.png":    pictures.TaggedAPNG(),
 		"arithmetic.jpg":  cjpeg("-arithmetic"),
 		"baseline.jpg":    pictures.WithMarker(cjpeg("-restart", "1"), 0xe1, []byte("Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00")),
 		"lossless.jpg":    fixture.Must(fixture.Convert("cjpeg", pictures.PGM(scene), "-lossless", "4", "-outfile", "out.jpg", "in.pgm")),

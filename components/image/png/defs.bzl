@@ -8,12 +8,14 @@ load("//wasm_rules:support.bzl", "KIB", "MIB")
 def png_to_bmp(name, **kwargs):
     """PNG to BMP."""
     image_component(name = name, **(DECODER | {
-        "deps": [Label(":survey"), Label("//third_party/libpng"), Label("//components/kernels/zlib")],
-        # Two rows of up to 8 bytes a pixel, which may each be the whole image, and a profile.
+        "deps": [Label(":reader")],
+        # A batch of rows, inflated and unfiltered, at up to 8 bytes a pixel. It may be the whole image. And a profile.
         "heap": linear(16.25, 10 * MIB),
         "input_type": PNG.content_type,
-        "max_size": 85000,
+        "max_size": 56000,
         "srcs": [Label(":to_bmp.c")],
+        # libpng has two rows of its own.
+        "untuned_heap": linear(24.25, 10 * MIB),
     } | kwargs))
 
 def bmp_to_png(name, **kwargs):
@@ -36,7 +38,7 @@ PNG = image_format(
     content_type = "image/png",
     extensions = ["png"],
     signatures = ["89504e470d0a1a0a"],
-    samples = ["cutout.png", "interlaced.png"],
+    samples = ["cutout.png", "interlaced.png", "animated.png"],
     decoder = png_to_bmp,
     encoders = [
         image_encoder(

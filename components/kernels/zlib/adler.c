@@ -14,9 +14,8 @@ static uint32_t sum_lanes(v128_t x) {
 // Folds the totals of all 16 places into four lanes.
 static v128_t sum_places(v128_t front, v128_t back) { return wasm_u32x4_extadd_pairwise_u16x8(wasm_i16x8_add(front, back)); }
 
-uLong __real_adler32(uLong adler, const Bytef* data, uInt size);
-
-uLong __wrap_adler32(uLong adler, const Bytef* data, uInt size) {
+NEVER_INLINE uLong __wrap_adler32(uLong adler, const Bytef* data, uInt size) {
+  if (!data) return 1;
   while (size >= kGroup) {
     const uint32_t groups = size / kGroup < kMostGroups ? size / kGroup : kMostGroups;
     v128_t front = wasm_i32x4_splat(0), back = front, earlier = front;
@@ -32,5 +31,7 @@ uLong __wrap_adler32(uLong adler, const Bytef* data, uInt size) {
     adler = second % kModulus << 16 | (first + sum_lanes(sum_places(front, back))) % kModulus;
     size -= kGroup * groups;
   }
-  return __real_adler32(adler, data, size);
+  uint32_t first = adler & 0xffff, second = (uint32_t)(adler >> 16);
+  ROLLED for (uint32_t i = 0; i < size; ++i) second += first += data[i];
+  return second % kModulus << 16 | first % kModulus;
 }

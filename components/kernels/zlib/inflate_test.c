@@ -1,33 +1,83 @@
-// Inflates seeded streams in pieces that are too small for any fast loop, and in large ones.
+// Compares the inflater with zlib's inflate, on seeded streams with fixed and random codes, whole, cut and damaged.
 
 #include <stdbool.h>
 #include <string.h>
 
 #include "components/kernels/seeded.h"
+#include "components/kernels/zlib/inflater.h"
+#include "wasm_rules/libs/guard/guard.h"
 #include "zlib.h"
 
-enum { kSize = 100000, kEndOfBlock = 256, kFirstLength = 257 };
+enum { kSize = 100000, kWindow = 32768, kEndOfBlock = 256, kFirstLength = 257, kSymbols = 286, kDistances = 30 };
 
-static uint8_t stream[2 * kSize], outputs[2][2 * kSize];
+static uint8_t stream[8 * kSize], wanted[16 * kSize];
 static uint32_t bit_count;
+
+typedef struct {
+  uint8_t lengths[kSymbols + 2];
+  uint16_t codes[kSymbols + 2];
+} code;
+
+static code symbols, distances;
 
 static void put_number(uint32_t value, uint32_t bits) {
   for (uint32_t i = 0; i < bits; ++i, ++bit_count) stream[bit_count / 8] |= (value >> i & 1) << bit_count % 8;
 }
 
-static void put_code(uint32_t code, uint32_t bits) { put_number(__builtin_bitreverse32(code) >> (32 - bits), bits); }
+static void put_symbol(const code* c, uint32_t symbol) {
+  put_number(__builtin_bitreverse32(c->codes[symbol]) >> (32 - c->lengths[symbol]), c->lengths[symbol]);
+}
 
-// The fixed codes of RFC 1951, section 3.2.6.
-static void put_symbol(uint32_t symbol) {
-  if (symbol < 144) {
-    put_code(48 + symbol, 8);
-  } else if (symbol < 256) {
-    put_code(256 + symbol, 9);
-  } else if (symbol < 280) {
-    put_code(symbol - 256, 7);
-  } else {
-    put_code(symbol - 88, 8);
+static void assign_codes(code* c, uint32_t count) {
+  for (uint32_t length = 1, next = 0; length <= 15; ++length, next *= 2) {
+    for (uint32_t i = 0; i < count; ++i) {
+      if (c->lengths[i] == length) c->codes[i] = (uint16_t)next++;
+    }
   }
+}
+
+// Splits leaves until there is one for each symbol. Splitting the newest again and again gives very short and very long codes.
+static void random_code(code* c, uint32_t count, uint32_t longest) {
+  const uint32_t skew = random_below(4);
+  c->lengths[0] = 0;
+  for (uint32_t leaves = 1; leaves < count;) {
+    const uint32_t leaf = random_below(4) < skew ? leaves - 1 : random_below(leaves);
+    if (c->lengths[leaf] < longest) c->lengths[leaves++] = ++c->lengths[leaf];
+  }
+  for (uint32_t i = 1; i < count; ++i) {
+    const uint32_t other = random_below(i + 1), length = c->lengths[other];
+    c->lengths[other] = c->lengths[i];
+    c->lengths[i] = (uint8_t)length;
+  }
+  assign_codes(c, count);
+}
+
+// RFC 1951, section 3.2.6.
+static void use_fixed_codes(void) {
+  for (uint32_t i = 0; i < kSymbols + 2; ++i) symbols.lengths[i] = i < 144 ? 8 : i < 256 ? 9 : i < 280 ? 7 : 8;
+  memset(distances.lengths, 5, kDistances);
+  assign_codes(&symbols, kSymbols + 2);
+  assign_codes(&distances, kDistances);
+}
+
+static void put_lengths(const code* of_lengths, const uint8_t* lengths, uint32_t count) {
+  for (uint32_t i = 0; i < count; ++i) {
+    const bool repeats = i && i + 3 <= count && memcmp(lengths + i - 1, lengths + i, 3) == 0;
+    put_symbol(of_lengths, repeats ? 16 : lengths[i]);
+    if (repeats) put_number(0, 2), i += 2;
+  }
+}
+
+static void put_random_codes(void) {
+  static const uint8_t kOrder[] = {16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15};
+  code of_lengths;
+  random_code(&of_lengths, sizeof kOrder, 7);
+  random_code(&symbols, kSymbols, 15);
+  random_code(&distances, kDistances, 15);
+  put_number((kSymbols - kFirstLength) | (kDistances - 1) << 5 | (sizeof kOrder - 4) << 10, 14);
+  for (uint32_t i = 0; i < sizeof kOrder; ++i) put_number(of_lengths.lengths[kOrder[i]], 3);
+  put_lengths(&of_lengths, symbols.lengths, kSymbols);
+  put_lengths(&of_lengths, distances.lengths, kDistances);
 }
 
 // Returns the symbol of a length or distance, less its least, of which `exact` bits are in the symbol.
@@ -37,57 +87,131 @@ static uint32_t split(uint32_t value, uint32_t exact, uint32_t* extra_bits) {
 }
 
 static void put_copy(uint32_t length, uint32_t distance) {
-  uint32_t extra_bits;
-  put_symbol(kFirstLength + split(length - 3, 3, &extra_bits));
+  uint32_t extra_bits = 0;
+  put_symbol(&symbols, length == 258 && random_below(2) ? kSymbols - 1 : kFirstLength + split(length - 3, 3, &extra_bits));
   put_number(length - 3, extra_bits);
-  put_code(split(distance - 1, 2, &extra_bits), 5);
+  put_symbol(&distances, split(distance - 1, 2, &extra_bits));
   put_number(distance - 1, extra_bits);
 }
 
-// A bad stream has one copy from just before its start.
-static void write_stream(uint32_t window, bool is_bad) {
-  memset(stream, 0, sizeof stream);
-  bit_count = 0;
-  put_number(3, 3);
-  const uint32_t fault_at = is_bad ? 1 + random_below(window - 260) : UINT32_MAX;
-  for (uint32_t size = 0; size < kSize;) {
-    const uint32_t length = 3 + random_below(2u << random_below(8)), farthest = size < window ? size : window;
-    if (size >= fault_at && size < window) {
+// Half are the literals with the shortest codes, which pair up in the tables.
+static uint32_t random_literal(void) {
+  uint32_t best = random_below(256);
+  for (uint32_t tries = 40 * random_below(2); tries; --tries) {
+    const uint32_t other = random_below(256);
+    if (symbols.lengths[other] < symbols.lengths[best]) best = other;
+  }
+  return best;
+}
+
+// Returns the size of the output so far. From `fault_at` on, a copy reaches just before its start.
+static uint32_t put_block(uint32_t size, uint32_t end, bool is_last, uint32_t fault_at) {
+  const uint32_t kind = random_below(5), copy_rate = random_below(8);
+  put_number(is_last | (kind < 2 ? kind : 2) << 1, 3);
+  if (kind == 0) {
+    put_number(0, -bit_count % 8);
+    put_number((end - size) | ~(end - size) << 16, 32);
+    for (; size < end; ++size) put_number(random_word(), 8);
+    return size;
+  }
+  kind == 1 ? use_fixed_codes() : put_random_codes();
+  while (size < end) {
+    const uint32_t length = 3 + random_below(2u << random_below(8)), farthest = size < kWindow ? size : kWindow;
+    if (size >= fault_at && size < kWindow) {
       put_copy(length, size + 1);
-      size = window;
-    } else if (size && random_below(2)) {
+      size += length;
+    } else if (size && random_below(8) < copy_rate) {
       put_copy(length, random_below(8) ? 1 + (random_below(farthest) >> random_below(14)) : farthest);
       size += length;
     } else {
-      put_symbol(random_below(256));
+      put_symbol(&symbols, random_literal());
       ++size;
     }
   }
-  put_symbol(kEndOfBlock);
+  put_symbol(&symbols, kEndOfBlock);
+  return size;
 }
 
-// Returns the size of the output, or less than 0 for bad data.
-static long inflate_in_pieces(uint8_t* out, int window_bits, uint32_t largest) {
-  z_stream z = {.next_in = stream, .next_out = out};
-  int status = inflateInit2(&z, -window_bits);
-  while (status == Z_OK || status == Z_BUF_ERROR) {
-    z.avail_in = z.avail_in ? z.avail_in : 1 + random_below(largest);
-    z.avail_out = 1 + random_below(largest);
-    status = inflate(&z, Z_NO_FLUSH);
-  }
+typedef struct {
+  uint32_t size;
+  inflater_stop stop;
+} outcome;
+
+static outcome inflate_by_zlib(uint32_t stream_size) {
+  z_stream z = {.next_in = stream, .avail_in = stream_size, .next_out = wanted, .avail_out = sizeof wanted};
+  inflateInit(&z);
+  const int status = inflate(&z, Z_NO_FLUSH);
   inflateEnd(&z);
-  return status == Z_STREAM_END ? (long)z.total_out : -1 - (long)z.total_out;
+  const bool is_faulty = status == Z_DATA_ERROR || status == Z_NEED_DICT;
+  return (outcome){sizeof wanted - z.avail_out, {is_faulty ? kStreamIsFaulty : status == Z_STREAM_END ? kStreamEnded : kStreamRanDry, stream_size - z.avail_in}};
+}
+
+// Returns the stream's size.
+static uint32_t write_stream(uint32_t output_size, uint32_t fault_at) {
+  memset(stream, 0, bit_count / 8 + 1);
+  bit_count = 0;
+  put_number(0x9c78, 16);
+  for (uint32_t size = 0, is_last = false; !is_last;) {
+    const uint32_t end = size + random_below(1u << random_below(16)) % output_size;
+    size = put_block(size, end, is_last = end >= output_size, fault_at);
+  }
+  put_number(0, -bit_count % 8);
+  put_number(__builtin_bswap32((uint32_t)adler32_z(1, wanted, inflate_by_zlib(bit_count / 8).size)), 32);
+  return bit_count / 8;
+}
+
+typedef struct {
+  uint32_t at, stream_size, largest;
+  bool agrees;
+} trial;
+
+static inflater_bytes next_piece(void* context) {
+  trial* const t = context;
+  const uint32_t size = 1 + random_below(t->largest), left = t->stream_size - t->at;
+  const inflater_bytes piece = {stream + t->at, size < left ? size : left};
+  t->at += piece.size;
+  return piece;
+}
+
+static void compare(void* context) {
+  trial* const t = context;
+  const outcome want = inflate_by_zlib(t->stream_size);
+  inflater* const ours = inflater_new(next_piece, t, t->largest);
+  uint32_t size = 0;
+  for (bool is_short = false; !is_short;) {
+    const uint32_t asked = 1 + random_below(t->largest);
+    const inflater_bytes got = inflater_take(ours, asked);
+    if (size + got.size > want.size || memcmp(got.data, wanted + size, got.size) != 0) return;
+    size += got.size;
+    is_short = got.size < asked;
+  }
+  const inflater_stop stop = inflater_stopped(ours);
+  t->agrees = size == want.size && stop.reason == want.stop.reason && (stop.reason != kStreamIsFaulty || stop.read == want.stop.read);
+}
+
+static bool agrees(uint32_t stream_size) {
+  trial t = {.stream_size = stream_size, .largest = 4u << random_below(16)};
+  wasm_guard(compare, &t);
+  return t.agrees;
 }
 
 uint32_t check_inflate(uint32_t rounds) {
   for (uint32_t round = 1; round <= rounds; ++round) {
-    const int window_bits = 9 + (int)(round % 7);
-    const bool is_bad = round % 3 == 0;
-    write_stream(1u << window_bits, is_bad);
-    const long want = inflate_in_pieces(outputs[0], window_bits, 257);
-    const long got = inflate_in_pieces(outputs[1], window_bits, 512u << round % 8);
-    const size_t size = (size_t)(want < 0 ? -1 - want : want);
-    if (got != want || (want < 0) != is_bad || memcmp(outputs[0], outputs[1], size) != 0) return round;
+    const bool is_good = round % 3;
+    const uint32_t size = write_stream(kSize, is_good ? UINT32_MAX : random_below(kWindow));
+    if (!agrees(size) || (is_good && inflate_by_zlib(size).stop.reason != kStreamEnded) || !agrees(random_below(size))) return round;
+  }
+  return 0;
+}
+
+// Short streams are mostly headers.
+uint32_t check_damaged_headers(uint32_t rounds) {
+  for (uint32_t round = 1, size = 0; round <= rounds; ++round) {
+    if (round % 20 == 1) size = write_stream(1 + random_below(200), UINT32_MAX);
+    const uint32_t at = random_below(size) >> random_below(6), change = random_below(2) ? 1u << random_below(8) : random_below(256);
+    stream[at] ^= change;
+    if (!agrees(size) || !agrees(at + random_below(size - at) / (1 + random_below(40)))) return round;
+    stream[at] ^= change;
   }
   return 0;
 }
