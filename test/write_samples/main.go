@@ -27,6 +27,8 @@ func main() {
 		"too-wide.bmp":    pictures.BMP(pictures.Scene(16384, 1)),
 		"lossless.webp":   cwebp("-lossless"),
 		"lossy.webp":      cwebp(),
+		"turned.webp":     pictures.ExtendedWebP(pictures.WebPAlpha|pictures.WebPEXIF|pictures.WebPProfile, cutout.Rect.Size(), pictures.RIFFChunk("ICCP", profile), pictures.WebPChunks(cwebp()), pictures.RIFFChunk("EXIF", pictures.EXIF(6))),
+		"animated.webp":   pictures.AnimatedWebP(pictures.WebPAlpha, cutout.Rect.Inset(-2).Size(), []pictures.WebPFrame{{File: cwebp(), Place: cutout.Rect}, {File: cwebp("-lossless"), Place: cutout.Rect.Sub(cutout.Rect.Inset(-2).Min)}}),
 		"cutout.png":      pictures.PNG(cutout),
 		"interlaced.png":  pictures.RawPNG(19, 11, 2, 16, true, pictures.Chunk("iCCP", append([]byte("p\x00\x00"), pictures.Deflate(profile)...))),
 		"animated.png":    pictures.TaggedAPNG(),

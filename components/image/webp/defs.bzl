@@ -6,16 +6,18 @@ load("//wasm_rules:defs.bzl", "qip_uniform")
 load("//wasm_rules:support.bzl", "KIB", "MIB")
 
 def webp_to_bmp(name, **kwargs):
-    """WebP to BMP. An animation is rejected."""
+    """WebP to BMP. An animation is rejected, unless `frame` picks one."""
     image_component(name = name, **(DECODER | {
-        "deps": [Label("//components/kernels/libwebp:decoder")],
-        # A lossless image, or the alpha plane of a lossy one, is decoded whole; and each may have many Huffman tables.
+        "deps": [Label(":decoder")],
+        # An animation that is resized or turned needs a canvas, and a lossless stream may have small tiles and many Huffman tables.
         "heap": linear(5.5, 16 * MIB),
         "input_type": WEBP.content_type,
         "max_side": 16384,
         "max_size": 125000,
         "profile": Label("//components/image:webp_profile"),
         "srcs": [Label(":to_bmp.c")],
+        # Upstream also holds a lossless frame whole, or an alpha plane twice.
+        "untuned_heap": linear(10.5, 16 * MIB),
     } | kwargs))
 
 def _encoder():
@@ -75,7 +77,7 @@ WEBP = image_format(
     content_type = "image/webp",
     extensions = ["webp"],
     signatures = ["52494646........57454250"],
-    samples = ["lossy.webp", "lossless.webp"],
+    samples = ["lossy.webp", "lossless.webp", "turned.webp"],
     decoder = webp_to_bmp,
     encoders = [
         image_encoder(

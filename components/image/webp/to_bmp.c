@@ -1,59 +1,64 @@
-#include <string.h>
-
+#include "components/image/webp/animation.h"
+#include "components/image/webp/rows.h"
 #include "components/sdk/picture_writer.h"
-#include "src/webp/decode.h"
 #include "wasm_rules/qip/qip.h"
 
-enum { kLossyFormat = 1 };
+// A lossless picture's word that it is opaque saves much work, but is only a hint. If it proves false, the decoding starts again.
+enum { kFalseHint = 1000 };
 
-// An ICCP chunk can only come straight after the VP8X chunk.
-static image_profile find_profile(const qip_job* job) {
-  enum { kVp8xAt = 12, kChunkAt = 30, kDataAt = 38 };
-  const uint8_t* const file = job->input;
-  if (job->input_size < kDataAt || memcmp(file + kVp8xAt, "VP8X", 4) != 0 || memcmp(file + kChunkAt, "ICCP", 4) != 0) {
-    return (image_profile){0};
-  }
-  const uint32_t size = load_le32(file + kChunkAt + 4);
-  return (image_profile){file + kDataAt, size <= job->input_size - kDataAt ? size : 0};
+typedef struct {
+  image_decoding decoding;
+  bool trusts_hint;
+} attempt;
+
+typedef struct {
+  row_sink sink;
+  picture_writer picture;
+  bool checks_hint;
+} picture_sink;
+
+static uint8_t* next_row(row_sink* sink) { return picture_rows(&((picture_sink*)sink)->picture, 1); }
+
+static void take_row(row_sink* sink, const uint8_t* row) {
+  picture_sink* const s = (picture_sink*)sink;
+  if (s->checks_hint && !image_is_opaque(row, s->picture.width)) wasm_throw(kFalseHint);
+  picture_take(&s->picture, 1);
 }
 
-// A failed allocation throws. What libwebp itself reports as a lack of memory is a bad header of an alpha plane.
-static image_status status_of(VP8StatusCode code) {
-  switch (code) {
-    case VP8_STATUS_OK:
-      return IMAGE_OK;
-    case VP8_STATUS_UNSUPPORTED_FEATURE:
-      return IMAGE_UNSUPPORTED;
-    default:
-      return IMAGE_MALFORMED;
-  }
-}
+// An average aliases, so it leaves the resizer a share of the work. With less than this, fine text comes out worse than by libwebp's scaling.
+static uint32_t halvings_for(float shrink) { return shrink >= 16 ? 3 : shrink >= 8 ? 2 : shrink >= 2.75f; }
 
 static void decode(void* argument) {
-  const image_decoding* const d = argument;
-  qip_job* const job = d->job;
-  WebPDecoderConfig config;
-  if (!WebPInitDecoderConfig(&config)) __builtin_trap();
-  image_require(status_of(WebPGetFeatures(job->input, job->input_size, &config.input)));
-  if (config.input.has_animation) wasm_throw(IMAGE_ANIMATION);
-
-  picture_writer picture = {
-      .width = (uint32_t)config.input.width,
-      .height = (uint32_t)config.input.height,
-      // A lossless file's alpha flag is only a hint.
-      .may_have_alpha = config.input.has_alpha || config.input.format != kLossyFormat,
-      .profile = find_profile(job),
+  const attempt* const a = argument;
+  const webp_file file = webp_open(&a->decoding);
+  picture_sink s = {
+      .sink = {.room = next_row, .take = take_row},
+      .picture = {.width = file.width, .height = file.height, .orientation = file.orientation, .frames = file.frames, .profile = file.profile},
   };
-  picture_plan(&picture, d);
-  picture_begin(&picture, picture_halved(&picture, 0));
-  config.output.colorspace = d->red_first ? MODE_RGBA : MODE_BGRA;
-  config.output.is_external_memory = 1;
-  config.output.u.RGBA = (WebPRGBABuffer){picture_rows(&picture, picture.height), 4 * (int)picture.width, (size_t)4 * picture.width * picture.height};
-  image_require(status_of(WebPDecode(job->input, job->input_size, &config)));
-  picture_take(&picture, picture.height);
-  picture_finish(&picture);
+  picture_writer* const picture = &s.picture;
+  picture_plan(picture, &a->decoding);
+
+  const frame_run run = webp_run_to(&file, file.frames ? picture->frame : 0);
+  if (run.count == 1 && webp_fills_canvas(&file, &run.first)) {
+    picture->may_have_alpha = run.first.has_alpha || !a->trusts_hint;
+    s.checks_hint = run.first.is_lossless && !picture->may_have_alpha;
+    s.sink.halvings = run.first.is_lossless ? 0 : halvings_for(picture->shrink);
+    s.sink.hides_blocks = picture->shrink >= 2;
+    picture_begin(picture, picture_halved(picture, s.sink.halvings));
+    webp_decode_rows(&file, &run.first, &s.sink);
+  } else {
+    picture->may_have_alpha = true;
+    picture_begin(picture, picture_halved(picture, 0));
+    webp_compose(&file, run, picture_rows(picture, file.height));
+    picture_take(picture, file.height);
+  }
+  picture_finish(picture);
 }
 
 int qip_render(qip_job* job, const qip_uniforms* uniforms) {
-  return image_guard(decode, &IMAGE_DECODING(job, uniforms));
+  attempt a = {IMAGE_DECODING(job, uniforms), true};
+  const int status = image_guard(decode, &a);
+  if (status != kFalseHint) return status;
+  a.trusts_hint = false;
+  return image_guard(decode, &a);
 }

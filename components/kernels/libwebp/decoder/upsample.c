@@ -1,4 +1,4 @@
-// Chroma upsampling and YUV to 32-bit RGB, with upstream's results.
+// Chroma upsampling, YUV to 32-bit RGB and the placing of alpha, with upstream's results.
 //
 // SSE's high-half multiply has no WebAssembly instruction. Split into bytes, each constant needs only
 // 16-bit products. Upstream's 9:3:3:1 blend is a 3:1 blend down and then one across.
@@ -71,20 +71,51 @@ ALWAYS_INLINE void convert_row(const uint8_t* y, chroma_rows u, chroma_rows v, u
   for (; x < width; ++x) convert_one(y, u, v, out, x, width, red_first);
 }
 
-#define LINE_PAIR(name, red_first)                                                                                      \
-  NEVER_INLINE static void name##_row(const uint8_t* y, chroma_rows u, chroma_rows v, uint8_t* out, int width) {        \
-    convert_row(y, u, v, out, width, red_first);                                                                        \
-  }                                                                                                                     \
-  static void name(const uint8_t* upper_y, const uint8_t* lower_y, const uint8_t* upper_u, const uint8_t* upper_v,      \
-                   const uint8_t* lower_u, const uint8_t* lower_v, uint8_t* upper_out, uint8_t* lower_out, int width) { \
-    name##_row(upper_y, (chroma_rows){upper_u, lower_u}, (chroma_rows){upper_v, lower_v}, upper_out, width);            \
-    if (lower_y) name##_row(lower_y, (chroma_rows){lower_u, upper_u}, (chroma_rows){lower_v, upper_v}, lower_out, width); \
+ALWAYS_INLINE void convert_full_chroma(const uint8_t* y, const uint8_t* u, const uint8_t* v, uint8_t* out, int width, bool red_first) {
+  int x = 0;
+#pragma GCC unroll 1
+  for (; x + 8 <= width; x += 8) convert(y + x, wasm_u16x8_load8x8(u + x), wasm_u16x8_load8x8(v + x), out + 4 * x, red_first);
+#pragma GCC unroll 1
+  for (; x < width; ++x) convert_one(y + x, (chroma_rows){u + x, u + x}, (chroma_rows){v + x, v + x}, out + 4 * x, 0, 1, red_first);
+}
+
+// Upstream's upsamplers can also make the lower of two rows, which the decoder never asks for.
+#define CONVERTERS(name, red_first)                                                                                           \
+  static void name##_upsampled(const uint8_t* y, const uint8_t* lower_y, const uint8_t* near_u, const uint8_t* near_v,        \
+                               const uint8_t* far_u, const uint8_t* far_v, uint8_t* out, uint8_t* lower_out, int width) {     \
+    if (lower_y || lower_out) __builtin_trap();                                                                               \
+    convert_row(y, (chroma_rows){near_u, far_u}, (chroma_rows){near_v, far_v}, out, width, red_first);                        \
+  }                                                                                                                           \
+  static void name(const uint8_t* y, const uint8_t* u, const uint8_t* v, uint8_t* out, int width) {                           \
+    convert_full_chroma(y, u, v, out, width, red_first);                                                                      \
   }
 
-LINE_PAIR(to_bgra, false)
-LINE_PAIR(to_rgba, true)
+CONVERTERS(to_bgra, false)
+CONVERTERS(to_rgba, true)
 
 void __wrap_WebPInitUpsamplers(void) {
-  WebPUpsamplers[MODE_BGRA] = to_bgra;
-  WebPUpsamplers[MODE_RGBA] = to_rgba;
+  WebPUpsamplers[MODE_BGRA] = to_bgra_upsampled;
+  WebPUpsamplers[MODE_RGBA] = to_rgba_upsampled;
 }
+
+void __wrap_WebPInitYUV444Converters(void) {
+  WebPYUV444Converters[MODE_BGRA] = to_bgra;
+  WebPYUV444Converters[MODE_RGBA] = to_rgba;
+}
+
+// Returns whether to premultiply, which these formats never do.
+static int place_alpha(const uint8_t* alpha, int alpha_stride, int width, int height, uint8_t* out, int out_stride) {
+  for (int y = 0; y < height; ++y, alpha += alpha_stride, out += out_stride) {
+    int x = 0;
+    // `out` is the first alpha, so a word there ends in the next pixel, which the last must not.
+    for (; x + 4 < width; x += 4) {
+      const v128_t four = wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(alpha + x)));
+      wasm_v128_store(out + 4 * x, wasm_v128_or(wasm_v128_and(wasm_v128_load(out + 4 * x), wasm_i32x4_splat(~255)), four));
+    }
+#pragma GCC unroll 1
+    for (; x < width; ++x) out[4 * x] = alpha[x];
+  }
+  return 0;
+}
+
+void __wrap_WebPInitAlphaProcessing(void) { WebPDispatchAlpha = place_alpha; }
