@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "components/colour/lookup.h"
+#include "components/sdk/colour_profile.h"
 #include "components/sdk/guarded.h"
 
 // So many steps of light keep the darkest levels within a fifth of one.
@@ -25,13 +26,10 @@ static void set_levels(uint8_t* levels) {
 }
 
 static colour_matrix matrix_from_xyz(bool red_first) {
-  // Each row is for X, Y or Z under D50, and has red, green and blue.
-  static const float kWeights[3][3] = {{3.134112f, -0.978787f, 0.071983f}, {-1.617392f, 1.916280f, -0.228986f}, {-0.490633f, 0.033455f, 1.405385f}};
+  static const float kRows[3][3] = SRGB_OF_XYZ;
+  const float *const first = kRows[red_first ? 0 : 2], *const third = kRows[red_first ? 2 : 0];
   colour_matrix matrix = {0};
-  for (int i = 0; i < 3; ++i) {
-    const float* const w = kWeights[i];
-    matrix.columns[i] = wasm_f32x4_mul(wasm_f32x4_make(w[red_first ? 0 : 2], w[1], w[red_first ? 2 : 0], 0), wasm_f32x4_splat(kWhite));
-  }
+  for (int i = 0; i < 3; ++i) matrix.columns[i] = wasm_f32x4_mul(wasm_f32x4_make(first[i], kRows[1][i], third[i], 0), wasm_f32x4_splat(kWhite));
   return matrix;
 }
 

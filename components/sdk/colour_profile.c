@@ -253,15 +253,14 @@ static bool is_srgb_curve(image_profile tag) {
 static bool has_srgb_colorants(image_profile profile) {
   // A level is 0.009 of the light at white, and 0.0003 at black, where what leaks from the other channels shows.
   static const float kMostGain = 0.004f, kMostLeak = 0.0004f;
-  matrix stated, srgb, inverse;
+  static const matrix kToSrgb = {SRGB_OF_XYZ};
+  matrix stated;
   for (int i = 0; i < 9; ++i) {
     const image_profile tag = find_tag(profile, NAME("rgb"[i % 3], 'X', 'Y', 'Z'));
     if (tag.size < kXyzSize) return false;
     stated.at[i / 3][i % 3] = load_fixed(tag.data + kTagDataAt + i / 3 * 4);
   }
-  find_colorants(&SRGB_PRIMARIES, &srgb, &inverse);
-  invert(&srgb, &inverse);
-  multiply(&inverse, &stated, &stated);
+  multiply(&kToSrgb, &stated, &stated);
   for (int i = 0; i < 3; ++i) {
     const float* const row = stated.at[i];
     if (__builtin_fabsf(row[i] - 1) > kMostGain || __builtin_fabsf(row[(i + 1) % 3]) + __builtin_fabsf(row[(i + 2) % 3]) > kMostLeak) return false;

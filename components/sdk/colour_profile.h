@@ -22,6 +22,9 @@ typedef struct {
 #define SRGB_PRIMARIES ((colour_primaries){{0.64f, 0.33f}, {0.3f, 0.6f}, {0.15f, 0.06f}, {0.3127f, 0.329f}})
 #define SRGB_CURVE ((colour_curve){2.4f, 1 / 1.055f, 0.055f / 1.055f, 1 / 12.92f, 0.04045f})
 
+// The rows of the matrix from XYZ under D50 to linear sRGB. It inverts the colorants of the IEC's own profile, as browsers do.
+#define SRGB_OF_XYZ {{3.134112f, -1.617392f, -0.490633f}, {-0.978787f, 1.916280f, 0.033455f}, {0.071983f, -0.228986f, 1.405385f}}
+
 // Returns an RGB profile, or none if the numbers describe no colour space.
 image_profile profile_of_primaries(colour_primaries primaries, colour_curve curve);
 

@@ -60,6 +60,7 @@ func ColourProfiles() map[string]ColourProfile {
 	straight := iccTable(2, gamma(1))
 	// Each of these has the colorants as its maker rounded them.
 	gimp := iccMatrix{{0.43604, 0.38511, 0.14305}, {0.22249, 0.71690, 0.06061}, {0.01392, 0.09706, 0.71391}}
+	colord := iccMatrix{{0.43585, 0.38533, 0.14302}, {0.22238, 0.71704, 0.06059}, {0.01392, 0.09714, 0.71384}}
 	lindbloom := iccMatrix{{0.4360747, 0.3850649, 0.1430804}, {0.2225045, 0.7168786, 0.0606169}, {0.0139322, 0.0971045, 0.7141733}}
 	p3 := iccMatrix{{0.51512, 0.29198, 0.15710}, {0.24120, 0.69225, 0.06657}, {-0.00105, 0.04189, 0.78407}}
 	adobe := iccMatrix{{0.60974, 0.20528, 0.14919}, {0.31111, 0.62567, 0.06322}, {0.01947, 0.06087, 0.74457}}
@@ -73,6 +74,7 @@ func ColourProfiles() map[string]ColourProfile {
 		"srgb-parametric":       same(iccOfMatrix(4, gimp, srgbCurve)),
 		"srgb-seven-parameters": same(iccOfMatrix(4, iccFromSRGB, iccParametric(2.4, 1/1.055, 0.055/1.055, 1/12.92, 0.04045, 0, 0))),
 		"srgb-other-rounding":   same(iccOfMatrix(2, lindbloom, iccTable(256, srgbCurve.at))),
+		"srgb-colord":           same(iccOfMatrix(4, colord, srgbCurve)),
 		"gray-srgb":             same(iccOfGray(srgbCurve)),
 
 		"display-p3":        iccOfMatrix(4, p3, srgbCurve),
