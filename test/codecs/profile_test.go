@@ -3,6 +3,7 @@ package codecs
 import (
 	"encoding/binary"
 	"image"
+	"image/color"
 	"slices"
 	"testing"
 
@@ -121,6 +122,28 @@ func TestAProfileThatSaysPQOrHLGIsRefused(t *testing.T) {
 func TestACutSRGBProfileIsCarriedUnchanged(t *testing.T) {
 	decoder, whole := fixture.New(t, resizer), pictures.ColourProfiles()["srgb-26-entries"].Bytes
 	for size := 128; size < tagOffset(whole, "rXYZ")+20; size++ {
-		sameBytes(t, profileAfterDecoding(t, decoder, "RGB ", whole[:size]), whole[:size], size)
+		// The rest still follows it, for a reader that goes too far.
+		file := pictures.TaggedBMP(pictures.Scene(2, 2), "RGB ", whole)
+		binary.LittleEndian.PutUint32(file[130:], uint32(size))
+		sameBytes(t, profileOf(t, decoder.Output(file, nil)), whole[:size], size)
+	}
+}
+
+func TestEachCodePointMeansWhatItDoesInChromium(t *testing.T) {
+	flat := func(c color.NRGBA) *image.NRGBA { return pictures.Paint(1, 1, func(int, int) color.NRGBA { return c }) }
+	decoder, converter, plain := fixture.New(t, pngDecoder), fixture.New(t, toSRGB), pictures.PNG(flat(color.NRGBA{200, 60, 40, 255}))
+	// Primaries and transfer, and what Chromium 156 draws.
+	for _, c := range [][5]uint8{
+		{1, 13, 200, 60, 40}, {4, 13, 236, 49, 16}, {5, 13, 204, 60, 40}, {6, 13, 195, 66, 39}, {7, 13, 195, 66, 39}, {8, 13, 226, 39, 21},
+		{9, 13, 247, 0, 23}, {10, 13, 255, 0, 64}, {11, 13, 212, 42, 24}, {12, 13, 217, 42, 23}, {22, 13, 202, 66, 39},
+		{1, 1, 197, 49, 28}, {1, 4, 201, 57, 35}, {1, 5, 189, 36, 17}, {1, 6, 197, 49, 28}, {1, 7, 206, 77, 58}, {1, 8, 229, 133, 110},
+		{1, 11, 197, 49, 28}, {1, 14, 197, 49, 28}, {1, 15, 197, 49, 28}, {1, 17, 200, 44, 23},
+		{12, 2, 200, 60, 40}, {2, 8, 200, 60, 40}, {1, 9, 200, 60, 40},
+	} {
+		bmp := decoder.Output(slices.Concat(plain[:33], pictures.Chunk("cICP", []byte{c[0], c[1], 0, 1}), plain[33:]), nil)
+		samePicture(t, decode(t, converter, bmp, nil), flat(color.NRGBA{c[2], c[3], c[4], 255}), 1, c)
+		if isSRGB := [3]uint8(c[2:]) == [3]uint8{200, 60, 40}; isSRGB != (len(profileOf(t, bmp)) == 0) {
+			t.Errorf("%v: it must have a profile only if it changes the colour", c)
+		}
 	}
 }

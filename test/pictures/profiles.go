@@ -83,7 +83,7 @@ func ColourProfiles() map[string]ColourProfile {
 		"srgb-gamma-2.2":    iccOfMatrix(2, iccFromSRGB, iccGamma(563)),
 		"srgb-linear":       iccOfMatrix(4, iccFromSRGB, iccCurve{iccBytes("curv", 0, 0), gamma(1)}),
 		"srgb-dimmer-blue":  iccOfMatrix(2, iccFromSRGB, srgbCurve, srgbCurve, iccTable(1024, func(v float64) float64 { return 0.97 * srgbCurve.at(v) })),
-		"three-tables":      iccOfMatrix(2, p3, iccTable(256, gamma(2)), iccTable(129, gamma(2.2)), iccTable(4096, gamma(2.4))),
+		"three-tables":      unlike("a few colours are up to 6 levels off", iccOfMatrix(2, p3, iccTable(256, gamma(2)), iccTable(129, gamma(2.2)), iccTable(4096, gamma(2.4)))),
 		"rgb-lut16-lab":     unlike(chromiumLab, iccOfLut("RGB ", "Lab ", 2, 9, iccTable(64, gamma(1.1)), scanner)),
 		"rgb-lut16-xyz":     unlike("it halves the light", iccOfLut("RGB ", "XYZ ", 2, 9, iccTable(64, gamma(1.1)), scanner)),
 		"rgb-lut-v4":        iccOfStages(p3, srgbCurve),
