@@ -36,7 +36,7 @@ def bmp_to_srgb(name, **kwargs):
         "heap": linear(1, 32 * MIB),
         "input": DECODER["output"],
         "input_type": BMP_TYPE,
-        "max_size": 43000,
+        "max_size": 42500,
         "more_rejections": DECODER["more_rejections"],
         "opt": "size",
         "output": DECODER["output"],
