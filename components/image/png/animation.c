@@ -43,7 +43,7 @@ static png_frame find_frame(const png_file* file, uint32_t at, uint32_t* sequenc
 
 static uint64_t cost_of(const png_frame* frame) { return ((uint64_t)frame->width + kPixelsPerRow) * frame->height; }
 
-png_composition plan_composition(const png_file* file, uint32_t wanted) {
+__attribute__((noinline)) png_composition plan_composition(const png_file* file, uint32_t wanted) {
   png_composition plan = {.last = {.data_at = file->data_at, .width = file->width, .height = file->height}, .is_one_picture = true};
   if (wanted == IMAGE_NO_FRAME) return plan;
   uint64_t cost = 0;
@@ -95,7 +95,7 @@ static void draw(void* argument) {
 }
 
 // An earlier frame that is cleared or restored leaves none of its pixels, so it is not decoded.
-void compose(const png_file* file, const png_composition* plan, uint8_t* canvas) {
+__attribute__((noinline)) void compose(const png_file* file, const png_composition* plan, uint8_t* canvas) {
   memset(canvas, 0, (size_t)4 * file->width * file->height);
   for (drawing d = {file, plan->first, canvas};; d.frame = find_frame(file, d.frame.data_at, NULL)) {
     const bool is_last = d.frame.data_at == plan->last.data_at;

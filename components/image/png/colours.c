@@ -74,7 +74,7 @@ static image_profile profile_of_gamma(float gamma, const uint8_t* points) {
   return profile_of_primaries(primaries, (colour_curve){.gamma = 1 / gamma, .a = 1});
 }
 
-image_profile profile_of_tags(const png_file* file) {
+__attribute__((noinline)) image_profile profile_of_tags(const png_file* file) {
   enum { kPrimaries, kTransfer, kMatrix, kIsFullRange };
   qip_job* const job = file->decoding->job;
   const colour_tags tags = find_tags(file);

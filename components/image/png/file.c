@@ -44,7 +44,7 @@ static void read_input(png_structp png, png_bytep to, size_t size) {
   file->data_at += (uint32_t)size;
 }
 
-void file_open(png_file* file, const image_decoding* decoding) {
+__attribute__((noinline)) void file_open(png_file* file, const image_decoding* decoding) {
   image_require_signature(decoding->job, 0, PNG_SIGNATURE, kFirstChunkAt);
   png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, file, on_error, NULL);
   png_infop info = png_create_info_struct(png);

@@ -35,7 +35,7 @@ static uint32_t pixel_of(uint32_t red, uint32_t green, uint32_t blue, bool red_f
   return kOpaque | (red & 255) << (red_first ? 0 : 16) | (green & 255) << 8 | (blue & 255) << (red_first ? 16 : 0);
 }
 
-SMALL sample_format* sample_format_new(png_structp png, png_infop info, bool red_first) {
+NEVER_INLINE SMALL sample_format* sample_format_new(png_structp png, png_infop info, bool red_first) {
   const uint32_t type = png_get_color_type(png, info), depth = png_get_bit_depth(png, info), channels = png_get_channels(png, info);
   const uint8_t is_rgb = channels >= 3, first = is_rgb && !red_first ? 2 : 0, alpha = type & PNG_COLOR_MASK_ALPHA ? (uint8_t)(channels - 1) : kNoByte;
   sample_format* const format = wasm_guard_malloc(sizeof *format);
@@ -68,7 +68,7 @@ static size_t stored_row_size(const plane_layout* layout) { return 1 + (size_t)l
 
 static void* allocate(bool is_needed, size_t size) { return is_needed ? wasm_guard_malloc(size + kPiece) : NULL; }
 
-SMALL scanlines* scanlines_new(const sample_format* format, uint32_t width, uint32_t height) {
+NEVER_INLINE SMALL scanlines* scanlines_new(const sample_format* format, uint32_t width, uint32_t height) {
   plane_layout layout = format->layout;
   layout.width = format->depth < 8 ? (uint32_t)(((uint64_t)width * format->depth + 7) / 8) : width;
   const size_t stride = (size_t)4 * layout.width, batch = height < kScanlineBatch ? height : kScanlineBatch;
@@ -79,7 +79,7 @@ SMALL scanlines* scanlines_new(const sample_format* format, uint32_t width, uint
   return lines;
 }
 
-SMALL void scanlines_free(scanlines* lines) {
+NEVER_INLINE SMALL void scanlines_free(scanlines* lines) {
   void* const blocks[] = {lines->halves, lines->spare, lines->low_above, lines->above, lines};
   for (size_t i = 0; i < sizeof blocks / sizeof *blocks; ++i) wasm_guard_free(blocks[i]);
 }

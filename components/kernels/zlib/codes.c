@@ -58,27 +58,25 @@ static uint32_t next_code(uint32_t code, uint32_t length) {
   return (code & (highest_zero - 1)) | highest_zero;
 }
 
-// Makes a table for codes of `length` bits out of that for one bit fewer.
-NEVER_INLINE static void double_table(uint32_t* table, uint32_t length) {
-  const uint32_t half = 1u << (length - 1);
-  if (half < 4) {
-    table[2 * half - 1] = table[half - 1];
-    table[half] = table[0];
-    return;
+NEVER_INLINE SMALL void fill_header_table(const huffman_code* code, header_entry* table) {
+  for (uint32_t i = 0; i < 1 << kLongestHeaderCode; ++i) table[i] = (header_entry){0, 1};
+  const uint16_t* symbol = code->symbols;
+  for (uint32_t length = 1, bits = 0; length <= kLongestHeaderCode; ++length) {
+    for (uint32_t i = 0; i < code->counts[length]; ++i, ++symbol, bits = next_code(bits, length)) {
+      for (uint32_t at = bits; at < 1 << kLongestHeaderCode; at += 1u << length) table[at] = (header_entry){(uint8_t)*symbol, (uint8_t)length};
+    }
   }
-  ROLLED for (uint32_t i = 0; i < half; i += 4) wasm_v128_store(table + half + i, wasm_v128_load(table + i));
 }
 
-static void fill_distances(const huffman_code* code) {
-  uint32_t* const table = block_tables.distances;
-  const uint16_t* symbol = code->symbols;
-  table[0] = 0xffff0000;
-  ROLLED for (uint32_t length = 1, bits = 0; length <= kDistanceTableBits; ++length) {
-    double_table(table, length);
-    ROLLED for (uint32_t i = 0; i < code->counts[length]; ++i, ++symbol, bits = next_code(bits, length)) {
-      const number_range range = range_of_distance(*symbol);
-      if (*symbol < kDistances) table[bits] = range.base << 16 | length << 8 | (length + range.bits);
-    }
+// Makes a table for longer codes out of that for one bit fewer.
+static void double_table(uint32_t* table, uint32_t half) { memcpy(table + half, table, half * sizeof *table); }
+
+NEVER_INLINE static void copy_bit_counts(const uint32_t* entries, uint32_t count, uint8_t* out) {
+  ROLLED for (const uint8_t* const end = out + count; out < end; out += 16, entries += 16) {
+    v128_t tops[4];
+    UNROLLED for (int i = 3; i >= 0; --i) tops[i] = wasm_u32x4_shr(wasm_v128_load(entries + 4 * i), 24);
+    const v128_t all = wasm_u8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(tops[0], tops[1]), wasm_i16x8_narrow_i32x4(tops[2], tops[3]));
+    wasm_v128_store(out, wasm_i8x16_add(wasm_v128_and(all, wasm_i8x16_splat(63)), wasm_v128_and(all, wasm_i8x16_splat(kNoCopy / kOneBit))));
   }
 }
 
@@ -104,7 +102,7 @@ static void list_steps(step_list* list, const huffman_code* code, uint32_t most_
     list->starts[length] = count;
     ROLLED for (uint32_t i = 0; i < code->counts[length]; ++i, ++symbol, bits = next_code(bits, length)) {
       if (*symbol < kEndOfBlock) {
-        list->all[count++] = (step){bits, (uint32_t)*symbol << 24 | kOneLiteral | length};
+        list->all[count++] = (step){bits, (uint32_t)*symbol << 8 | kOneLiteral | kNoCopy | length * kOneBit};
       } else if (*symbol >= kFirstLength && *symbol < kSymbols) {
         copies[copy_count++] = (__typeof__(*copies)){bits, length, range_of_length(*symbol)};
       }
@@ -113,38 +111,58 @@ static void list_steps(step_list* list, const huffman_code* code, uint32_t most_
     ROLLED for (uint32_t i = 0; i < copy_count; ++i) {
       if (copies[i].length + copies[i].range.bits != length) continue;
       ROLLED for (uint32_t extra = 0; extra < 1u << copies[i].range.bits; ++extra) {
-        list->all[count++] = (step){copies[i].bits | extra << copies[i].length, (copies[i].range.base + extra - kShortestCopy) << 24 | kCopies | length};
+        const uint32_t copied = copies[i].range.base + extra;
+        if (copied >= kUnlisted && copied < kLongestCopy) continue;
+        list->all[count++] = (step){copies[i].bits | extra << copies[i].length, (copied < kUnlisted ? copied : kLongest) << 16 | length * kOneBit};
       }
     }
   }
   list->starts[most_bits + 1] = count;
 }
 
-static uint32_t as_first(uint32_t literal) { return (literal & 0xffff) | literal >> 24 << 16; }
+static uint32_t as_first(uint32_t literal) { return (literal & ~(kNoCopy | 0xffff)) | (literal >> 8 & 255); }
 
-static void fill_steps(const huffman_code* code, uint32_t most_bits) {
-  step_list list;
-  list_steps(&list, code, most_bits);
+static void fill_steps(const step_list* list, uint32_t most_bits) {
   uint32_t* const table = block_tables.steps;
-  table[0] = kCopies | kUnlisted;
+  table[0] = kNoCopy | kUnlisted << 16;
   ROLLED for (uint32_t length = 1; length <= most_bits; ++length) {
-    double_table(table, length);
-    ROLLED for (const step* only = list.all + list.starts[length]; only < list.all + list.starts[length + 1]; ++only) {
-      table[only->bits] = only->entry & kCopies ? only->entry : as_first(only->entry);
+    double_table(table, 1u << (length - 1));
+    ROLLED for (const step* only = list->all + list->starts[length]; only < list->all + list->starts[length + 1]; ++only) {
+      table[only->bits] = only->entry & kNoCopy ? as_first(only->entry) | kNoCopy : only->entry;
     }
     ROLLED for (uint32_t split = 1; split < length; ++split) {
-      const step *const firsts = list.all + list.starts[split], *const firsts_end = firsts + list.literals[split];
-      const step *const seconds = list.all + list.starts[length - split], *const seconds_end = list.all + list.starts[length - split + 1];
+      const step *const firsts = list->all + list->starts[split], *const firsts_end = firsts + list->literals[split];
+      const step *const seconds = list->all + list->starts[length - split], *const seconds_end = list->all + list->starts[length - split + 1];
       ROLLED for (const step* first = firsts; first < firsts_end && seconds < seconds_end; ++first) {
         const uint32_t bits = first->bits, entry = as_first(first->entry);
         ROLLED for (const step* second = seconds; second < seconds_end; ++second) table[bits | second->bits << split] = entry + second->entry;
       }
     }
   }
-  block_tables.step_mask = (1u << most_bits) - 1;
+  ROLLED for (uint32_t size = 1u << most_bits; size < 1u << kMostTableBits; size *= 2) double_table(table, size);
+  copy_bit_counts(table, 1u << kMostTableBits, block_tables.step_bits);
+}
+
+static void fill_sequels(const step_list* list, const huffman_code* distances) {
+  uint32_t* const table = block_tables.sequels;
+  const uint16_t* symbol = distances->symbols;
+  table[0] = 0;
+  table[1] = kIdleDistance;
+  ROLLED for (uint32_t length = 1, bits = 0; length <= kSequelBits; ++length) {
+    double_table(table, 1u << length);
+    ROLLED for (uint32_t i = 0; i < distances->counts[length]; ++i, ++symbol, bits = next_code(bits, length)) {
+      const number_range range = range_of_distance(*symbol);
+      if (*symbol < kDistances) table[2 * bits] = range.base | length << 16 | (length + range.bits) * kOneBit;
+    }
+    const step* const literals = list->all + list->starts[length];
+    ROLLED for (uint32_t i = 0; i < list->literals[length]; ++i) table[2 * literals[i].bits + 1] = as_first(literals[i].entry) | kIdleDistance | length << 16;
+  }
+  copy_bit_counts(table, 2 << kSequelBits, block_tables.sequel_bits);
 }
 
 NEVER_INLINE void fill_block_tables(const huffman_code* symbols, const huffman_code* distances, uint32_t step_bits) {
-  fill_steps(symbols, step_bits);
-  fill_distances(distances);
+  step_list list;
+  list_steps(&list, symbols, step_bits);
+  fill_steps(&list, step_bits);
+  fill_sequels(&list, distances);
 }

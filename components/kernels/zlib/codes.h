@@ -21,6 +21,15 @@ bool code_of_lengths(huffman_code* code, const uint8_t* lengths, uint32_t count)
 // Returns kNoSymbol, and takes one bit, where there is no code.
 uint32_t take_symbol(bit_source* source, const huffman_code* code);
 
+enum { kLongestHeaderCode = 7 };
+
+typedef struct {
+  uint8_t symbol, bits;
+} header_entry;
+
+// For the code in which a header gives the other two. If that is empty, each bit stands for symbol 0, as in zlib.
+void fill_header_table(const huffman_code* code, header_entry* table);
+
 // What a symbol stands for: `base` plus so many more bits.
 typedef struct {
   uint32_t base, bits;
@@ -29,16 +38,35 @@ typedef struct {
 number_range range_of_length(uint32_t symbol);
 number_range range_of_distance(uint32_t symbol);
 
-enum { kMostTableBits = 12, kDistanceTableBits = 10 };
+enum { kMostTableBits = 12, kSequelBits = 10 };
 
-// An entry of `steps` is up to two literals, or a length with perhaps one literal before it. From its lowest byte up, it has
-// the number of bits to take, the number of literals with the flags below, the first literal, and the second or the length less 3.
-enum { kOneLiteral = 1 << 8, kCopies = 1 << 14, kUnlisted = 1 << 15 };
+// A step takes two look-ups. The first gives up to two literals, or a length with perhaps one literal before it. The second,
+// its sequel, gives the distance, or else tries for one more literal.
+//
+// The top byte of each entry has the number of bits to take, a flag, and the number of literals.
+enum { kOneBit = 1 << 24, kNoCopy = 1 << 29, kOneLiteral = 1 << 30 };
 
-// An entry of `distances` has the number of bits to take, how many of them are the code, and a signed base, which is -1 if unlisted.
 typedef struct {
-  uint32_t steps[1 << kMostTableBits], distances[1 << kDistanceTableBits];
-  uint32_t step_mask;
+  uint8_t literals[2], length, top;
+} step_entry;
+
+// Values of `length`. So the rare lengths from the first of these up to the longest are not listed.
+enum { kUnlisted = 254, kLongest = 255 };
+
+typedef struct {
+  uint16_t base;  // 0 for a distance that is not listed. In place of a distance it is kIdleDistance, plus any literal.
+  uint8_t code_bits;
+  uint8_t top;
+} sequel_entry;
+
+// A step without a copy makes one of no bytes from so far back, where no store is still under way.
+enum { kIdleDistance = 1024 };
+
+// The next look-up waits only for the number of bits, so those are also kept in tables that stay in the nearest cache.
+// There kNoCopy is 64, which a shift ignores.
+typedef struct {
+  uint32_t steps[1 << kMostTableBits], sequels[2 << kSequelBits];  // A distance and a literal take turns.
+  uint8_t step_bits[1 << kMostTableBits], sequel_bits[2 << kSequelBits];
 } code_tables;
 
 // A constant address takes a step out of each look-up.

@@ -14,10 +14,8 @@
 #include "zlib.h"
 
 enum {
-  kInputSize = 16 << 10,
-  kInputAhead = 640,  // More than a block's header can take.
   kLongBlock = 2048,  // The bytes of input from which the largest table repays its making.
-  kFewestTableBits = 9,
+  kFewestTableBits = kSequelBits,
 };
 
 struct inflater {
@@ -25,7 +23,7 @@ struct inflater {
   void* context;
   inflater_bytes piece;  // What is left of it.
   bool has_all_input;
-  uint32_t input_before;  // How many bytes have left `input`.
+  uint32_t input_before;  // How many bytes have left `gathered_input`.
   uint8_t* input_end;
 
   inflation state;
@@ -38,7 +36,7 @@ struct inflater {
   uint32_t stored_left, coded_block_start;
   huffman_code symbols, distances;
 
-  uint8_t input[kInputSize + kInputAhead], output[];
+  uint8_t output[];
 };
 
 inflater* inflater_new(inflater_source* source, void* context, uint32_t most) {
@@ -48,7 +46,7 @@ inflater* inflater_new(inflater_source* source, void* context, uint32_t most) {
   memset(s, 0, offsetof(inflater, symbols));
   s->source = source;
   s->context = context;
-  s->state.source.next = s->input_end = s->input;
+  s->state.source.next = s->input_end = gathered_input;
   s->state.out = s->untaken = s->unsummed = s->output;
   s->output_end = s->output + capacity;
   s->sum = 1;
@@ -66,29 +64,30 @@ static void give_back_bytes(bit_source* source) {
 NEVER_INLINE static void gather_input(inflater* s) {
   bit_source* const source = &s->state.source;
   give_back_bytes(source);
-  uint32_t size = (uint32_t)(s->input_end - source->next);
-  memmove(s->input, source->next, size);
-  s->input_before += (uint32_t)(source->next - s->input);
-  source->next = s->input;
+  const uint8_t* const kept = source->next - (source->count > 0);
+  uint32_t size = (uint32_t)(s->input_end - kept);
+  memmove(gathered_input, kept, size);
+  s->input_before += (uint32_t)(kept - gathered_input);
+  source->next -= kept - gathered_input;
   while (size < kInputSize && !s->has_all_input) {
     if (!s->piece.size) s->piece = s->source(s->context);
     const uint32_t count = least(s->piece.size, kInputSize - size);
     if (count) {
-      memcpy(s->input + size, s->piece.data, count);
+      memcpy(gathered_input + size, s->piece.data, count);
       s->piece = (inflater_bytes){s->piece.data + count, s->piece.size - count};
       size += count;
     } else {
-      memset(s->input + size, 0, kInputAhead);
+      memset(gathered_input + size, 0, kInputAhead);
       s->has_all_input = true;
     }
   }
-  s->input_end = s->input + size;
+  s->input_end = gathered_input + size;
 }
 
 // The first byte of which no bit is taken.
 static const uint8_t* unread(const inflater* s) { return s->state.source.next - s->state.source.count / 8; }
 
-static uint32_t bytes_read(const inflater* s) { return s->input_before + (uint32_t)(unread(s) - s->input); }
+static uint32_t bytes_read(const inflater* s) { return s->input_before + (uint32_t)(unread(s) - gathered_input); }
 
 // Returns whether the bits so far were all there, and are valid.
 NEVER_INLINE static bool require(inflater* s, bool is_valid) {
@@ -147,30 +146,39 @@ NEVER_INLINE static void use_codes(inflater* s, const uint8_t* lengths, uint32_t
 }
 
 // RFC 1951, section 3.2.6.
-SMALL static void use_fixed_codes(inflater* s) {
+COLD SMALL static void use_fixed_codes(inflater* s) {
   enum { kAllSymbols = kSymbols + 2, kAllDistances = kDistances + 2 };
   uint8_t lengths[kAllSymbols + kAllDistances];
   for (uint32_t i = 0; i < sizeof lengths; ++i) lengths[i] = i < 144 ? 8 : i < 256 ? 9 : i < 280 ? 7 : i < kAllSymbols ? 8 : 5;
   use_codes(s, lengths, kAllSymbols, kAllDistances);
 }
 
+static uint32_t read_header_symbol(bit_source* source, const header_entry* table) {
+  refill_bits(source);
+  const header_entry entry = table[peek_bits(source, kLongestHeaderCode)];
+  drop_bits(source, entry.bits);
+  return entry.symbol;
+}
+
 // RFC 1951, section 3.2.7.
-SMALL static void read_codes(inflater* s) {
+NEVER_INLINE static void read_codes(inflater* s) {
   enum { kRepeat = 16, kFewZeros, kManyZeros };
   static const uint8_t kOrder[] = {16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15};
   const uint32_t symbols = kFirstLength + read_number(s, 5), distances = 1 + read_number(s, 5), listed = 4 + read_number(s, 4);
   if (!require(s, symbols <= kSymbols && distances <= kDistances)) return;
 
   uint8_t lengths[kSymbols + kDistances] = {0};
-  for (uint32_t i = 0; i < listed; ++i) lengths[kOrder[i]] = (uint8_t)read_number(s, 3);
+  ROLLED for (uint32_t i = 0; i < listed; ++i) lengths[kOrder[i]] = (uint8_t)read_number(s, 3);
   huffman_code code;
-  // Here zlib refuses a lone code, but reads zeros if there is none.
+  // Here zlib refuses a lone code.
   if (!require(s, code_of_lengths(&code, lengths, sizeof kOrder) && !(code.unused && code.counts[1]))) return;
+  header_entry table[1 << kLongestHeaderCode];
+  fill_header_table(&code, table);
 
-  for (uint32_t at = 0; at < symbols + distances;) {
-    const uint32_t symbol = read_symbol(s, &code);
-    if (symbol < kRepeat || symbol == kNoSymbol) {
-      lengths[at++] = symbol == kNoSymbol ? 0 : (uint8_t)symbol;
+  ROLLED for (uint32_t at = 0; at < symbols + distances;) {
+    const uint32_t symbol = read_header_symbol(&s->state.source, table);
+    if (symbol < kRepeat) {
+      lengths[at++] = (uint8_t)symbol;
       continue;
     }
     const uint32_t count = symbol == kManyZeros ? 11 + read_number(s, 7) : 3 + read_number(s, symbol == kFewZeros ? 3 : 2);
@@ -216,7 +224,8 @@ static void copy_stored(inflater* s, const uint8_t* goal) {
 
 // Takes what the tables list, and then one step of any kind.
 static void decode_steps(inflater* s, const uint8_t* goal) {
-  uint32_t length = take_listed_steps(&s->state, s->input_end - kStepsInputMargin, s->output, goal);
+  uint32_t length = take_listed_steps(&s->state, (uint32_t)(s->input_end - gathered_input), s->output, goal);
+  if (length == kCopyTooFar && !require(s, false)) return;
   if (!length) {
     if (s->state.out >= goal || (!s->has_all_input && s->input_end - s->state.source.next < kInputAhead)) return;
     const uint32_t symbol = read_symbol(s, &s->symbols);
