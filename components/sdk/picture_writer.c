@@ -87,13 +87,13 @@ void picture_begin(picture_writer* p, picture_grid grid) {
   if (!is_unchanged(across) || !is_unchanged(down)) p->resizer = resizer_new(across, down, p->may_have_alpha, place_resized, p);
 }
 
-static bool writes_in_place(const picture_writer* p) { return !p->resizer && p->orientation <= kUpright; }
+bool picture_writes_in_place(const picture_writer* p) { return !p->resizer && p->orientation <= kUpright; }
 
 static size_t stride_of(const picture_writer* p) { return (size_t)4 * p->grid.width; }
 
 uint8_t* picture_rows(picture_writer* p, uint32_t count) {
   if (count > p->grid.height - p->rows_taken) __builtin_trap();
-  if (writes_in_place(p)) return p->bmp.pixels + p->rows_taken * stride_of(p);
+  if (picture_writes_in_place(p)) return p->bmp.pixels + p->rows_taken * stride_of(p);
   if (p->rows_waiting + count > p->strip_rows) {
     p->strip_rows = at_most((uint64_t)count + kStripRows - 1, p->grid.height);
     p->strip = wasm_guard_realloc(p->strip, p->strip_rows * stride_of(p) + kResizerOverread);
@@ -103,7 +103,7 @@ uint8_t* picture_rows(picture_writer* p, uint32_t count) {
 
 void picture_take(picture_writer* p, uint32_t count) {
   p->rows_taken += count;
-  if (writes_in_place(p)) return;
+  if (picture_writes_in_place(p)) return;
   p->rows_waiting += count;
   const uint8_t* rows = p->strip;
   while (p->rows_waiting >= kStripRows || (p->rows_waiting && p->rows_taken == p->grid.height)) {

@@ -57,6 +57,9 @@ void picture_begin(picture_writer* picture, picture_grid grid);
 // many costs their memory, unless the picture is neither resized nor turned.
 uint8_t* picture_rows(picture_writer* picture, uint32_t count);
 
+// Whether it is neither, after picture_begin.
+bool picture_writes_in_place(const picture_writer* picture);
+
 // Takes the first `count` of those rows, and forgets the others.
 void picture_take(picture_writer* picture, uint32_t count);
 
