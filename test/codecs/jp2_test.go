@@ -30,7 +30,11 @@ func TestJP2Conformance(t *testing.T) {
 				decoder.In(t).Rejects("unsupported", file, nil)
 				return
 			}
-			samePicture(t, decode(t, decoder.In(t), file, nil), jp2.Decode(file, 0).Picture(), strings.Count(line, "9/7"))
+			want := jp2.Decode(file, 0)
+			if strings.Contains(line, "e-sRGB") {
+				want.ClipToSRGB()
+			}
+			samePicture(t, decode(t, decoder.In(t), file, nil), want.Picture(), strings.Count(line, "9/7"))
 		})
 	}
 }
@@ -214,7 +218,7 @@ func TestJP2ColourSpaces(t *testing.T) {
 		{128, 128, 128, 255}: solid(12, 1, 0, 0, 0).File(jp2.Coding{}, jp2.Colour(18)),
 		{100, 83, 189, 255}:  solid(8, 1, -28, 50, 0).File(jp2.Coding{}, jp2.Colour(24)),
 		{0, 204, 102, 255}:   solid(8, 0, 255, 0, 127, 51).File(jp2.Coding{}, jp2.Colour(12)),
-		{0, 255, 255, 255}:   solid(8, 0, 255, 0, 0, 0).File(jp2.Coding{}, jp2.Box("colr", []byte{3, 0, 0}, pictures.Profile("CMYK", 200))),
+		{0, 100, 255, 255}:   solid(16, 0, 9000, 24576+100<<7, 65535).File(jp2.Coding{}, jp2.Colour(20)),
 		{0, 255, 255, 9}:     solid(8, 0, 255, 0, 0, 0, 9).File(jp2.Coding{}, jp2.Colour(12)),
 		{255, 100, 0, 51}:    solid(8, 0, 51, 20, 0, 51).File(jp2.Coding{}, jp2.Colour(16), premultiplied),
 	} {

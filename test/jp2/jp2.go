@@ -75,6 +75,7 @@ type Details struct {
 	ROIShift                int // Of the first component.
 	NoColourTransform       int
 	Resolutions             int // How many the first tile has packets for.
+	Markers                 int // 2 for SOP before each packet, and 4 for EPH after its header.
 }
 
 // Encode returns a raw codestream.
@@ -127,6 +128,23 @@ func Box(kind string, fields ...any) []byte {
 
 // Colour is the box for an enumerated colour space: 12 CMYK, 16 sRGB, 17 gray, 18 sYCC, 24 e-YCC.
 func Colour(space uint32) []byte { return Box("colr", []byte{1, 0, 0}, space) }
+
+// Profile is the box for an ICC profile.
+func Profile(profile []byte) []byte { return Box("colr", []byte{3, 0, 0}, profile) }
+
+// WithPrecedence changes that of a colour box.
+func WithPrecedence(box []byte, precedence int8) []byte {
+	return slices.Concat(box[:9], []byte{byte(precedence)}, box[10:])
+}
+
+// The identifiers of a box with EXIF data.
+const (
+	ExifTool = "JpgTiffExif->JP2"
+	Adobe    = "\x05\x37\xcd\xab\x9d\x0c\x44\x31\xa7\x2a\xfa\x56\x1f\x2a\x11\x3e"
+)
+
+// UUID makes a box for other data.
+func UUID(identifier string, data []byte) []byte { return Box("uuid", []byte(identifier), data) }
 
 // File returns a JP2 file with these boxes in its header.
 func (m *Image) File(c Coding, boxes ...[]byte) []byte {

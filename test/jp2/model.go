@@ -55,3 +55,15 @@ func (m *Image) Picture() *image.NRGBA {
 		return color.NRGBA{uint8(v[0]), uint8(v[1]), uint8(v[2]), uint8(alpha)}
 	})
 }
+
+// ClipToSRGB turns unsigned planes of e-sRGB into 8-bit sRGB.
+func (m *Image) ClipToSRGB() {
+	for i := range m.Planes {
+		p := &m.Planes[i]
+		step := float64(int32(1) << (p.Precision - 9))
+		for j, sample := range p.Samples {
+			p.Samples[j] = int32(min(max(math.Round(float64(sample)/step-192), 0), 255))
+		}
+		p.Precision = 8
+	}
+}

@@ -37,6 +37,7 @@ func main() {
 		"lossless.jpg":    fixture.Must(fixture.Convert("cjpeg", pictures.PGM(scene), "-lossless", "4", "-outfile", "out.jpg", "in.pgm")),
 		"progressive.jpg": pictures.WithMarker(cjpeg("-progressive"), 0xe2, append([]byte("ICC_PROFILE\x00\x01\x01"), profile...)),
 		"lossy.j2k":       jp2.Of(scene, 0, 1, 2).Encode(jp2.Coding{Levels: 3, Ratio: 4}),
+		"tagged.jp2":      append(jp2.Of(cutout, 0, 1, 2, 3).File(jp2.Coding{Levels: 2, Tile: 32, Details: jp2.Details{Markers: 6, Parts: 'R'}}, jp2.Colour(21), jp2.WithPrecedence(jp2.Profile(pictures.Profile("CMYK", 140)), -1)), jp2.UUID(jp2.ExifTool, pictures.EXIF(6))...),
 		"tiled.jp2":       jp2.Of(cutout, 0, 3).File(jp2.Coding{Levels: 1, Tile: 24}, jp2.Colour(17), jp2.Box("cdef", []uint16{2, 0, 0, 1, 1, 1, 0})),
 	}
 	profiles, speckled := pictures.ColourProfiles(), pictures.Noise(5, 3, true)

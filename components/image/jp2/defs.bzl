@@ -29,7 +29,7 @@ def jp2_to_bmp(name, **kwargs):
         "heap": _heap,
         "input": _input,
         "input_type": JP2.content_type,
-        "max_size": 160000,
+        "max_size": 166000,
         "srcs": [Label(":to_bmp.c")],
         "uniforms": DECODER["uniforms"] | {"reduce": qip_uniform.range(default = 0, min = 0, max = 32)},
         "untuned_heap": _whole_planes_heap,
@@ -41,6 +41,6 @@ JP2 = image_format(
     content_type = "image/jp2",
     extensions = ["jp2", "j2k", "j2c", "jpc", "jph", "jhc"],
     signatures = ["0000000c6a5020200d0a870a", "ff4fff51"],
-    samples = ["tiled.jp2", "lossy.j2k", Label(":scene.j2c")],
+    samples = ["tiled.jp2", "lossy.j2k", "tagged.jp2", Label(":scene.j2c")],
     decoder = jp2_to_bmp,
 )

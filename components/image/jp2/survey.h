@@ -5,16 +5,25 @@
 #ifndef COMPONENTS_IMAGE_JP2_SURVEY_H_
 #define COMPONENTS_IMAGE_JP2_SURVEY_H_
 
-#include "components/sdk/image.h"
-#include "wasm_rules/qip/job.h"
+#include "components/image/jp2/boxes.h"
+#include "components/image/jp2/tile_parts.h"
+#include "components/sdk/decoding.h"
 
 typedef struct {
-  bool has_boxes;         // JP2, and not a raw codestream.
-  uint32_t reduce;        // As asked, or as far as the file has resolutions.
-  uint32_t whole_pixels;  // Before `reduce`, but no more than the limit.
+  bool has_boxes;  // JP2, and not a raw codestream.
+  jp2_facts facts;
   image_profile profile;  // For any colour space.
+  codestream stream;
+  tile_part_list parts;
+
+  uint32_t reduce;         // As asked, or as far as the file has resolutions.
+  uint32_t halvings;       // How many more resolutions the result is too small to need.
+  axis x, y;               // After `reduce`.
+  uint32_t whole_pixels;   // Before `reduce`, but no more than the limit.
+  uint32_t result_pixels;  // After resizing.
 } jp2_survey;
 
-image_status jp2_take_survey(jp2_survey* survey, qip_job* job, uint32_t reduce, image_limits limits);
+// Fills a survey of zeros, or throws. A fault among the tile-parts is only noted, if the decoding is lenient.
+void jp2_take_survey(jp2_survey* survey, const image_decoding* d, uint32_t reduce);
 
 #endif

@@ -8,7 +8,12 @@
 
 enum { kSignatureSize = 12, kBoxHeader = 8, kLongBoxHeader = 16, kSocSize = 2 };
 
-static inline bool starts_boxes(const uint8_t* file) { return memcmp(file, "\0\0\0\x0cjP  \r\n\x87\n", kSignatureSize) == 0; }
+// The types in a channel definition, which OpenJPEG copies into a component's `alpha`.
+enum { kColourChannel, kStraightAlpha, kPremultipliedAlpha };
+
+#define JP2_SIGNATURE "\0\0\0\x0cjP  \r\n\x87\n"
+
+static inline bool starts_boxes(const uint8_t* file) { return memcmp(file, JP2_SIGNATURE, kSignatureSize) == 0; }
 
 static inline bool box_is(const uint8_t* box, const char* kind) { return memcmp(box + 4, kind, 4) == 0; }
 
@@ -20,7 +25,9 @@ static inline uint64_t box_size(const uint8_t* box) {
 }
 
 // The markers SOC and SIZ.
-static inline bool starts_codestream(const uint8_t* at) { return load_be32(at) == 0xff4fff51; }
+#define CODESTREAM_SIGNATURE "\xff\x4f\xff\x51"
+
+static inline bool starts_codestream(const uint8_t* at) { return memcmp(at, CODESTREAM_SIGNATURE, 4) == 0; }
 
 static inline uint32_t siz_size(uint32_t components) { return 40 + 3 * components; }
 
@@ -30,6 +37,8 @@ static inline uint32_t divide_up(uint64_t value, uint64_t divisor) { return (uin
 
 typedef struct {
   uint32_t samples, tiles;
+  uint32_t first;  // The number of the first sample.
+  uint32_t tile_start, tile_size;
 } axis;
 
 // Measures x (0) or y (1) from the SIZ marker, at the sampling of the finest component.
@@ -39,7 +48,8 @@ static inline axis measure(const uint8_t* siz, uint32_t components, uint32_t whi
   uint64_t step = 255;
   for (uint32_t i = 0; i < components; ++i) step = siz[41 + 3 * i + which] < step ? siz[41 + 3 * i + which] : step;
   if (start >= end || tile_start > start || !tile || !step) return (axis){0};
-  return (axis){divide_up(end, step << reduce) - divide_up(start, step << reduce), divide_up(end - tile_start, tile)};
+  const uint32_t first = divide_up(start, step << reduce);
+  return (axis){divide_up(end, step << reduce) - first, divide_up(end - tile_start, tile), first, tile_start, tile};
 }
 
 #endif

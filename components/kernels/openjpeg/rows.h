@@ -23,7 +23,7 @@ typedef struct {
 void opj_rows_begin(opj_rows_setup setup);
 
 // In place of opj_decode, and the end of all three arguments. Returns NULL for a damaged file. Of the result, use only
-// the colour space and the components, whose `data` just tells whether there is any.
+// the area, the colour space and the components, whose `data` just tells whether there is any.
 const opj_image_t* opj_rows_decode(opj_codec_t* codec, opj_stream_t* stream, opj_image_t* image);
 
 // Into how many panels, side by side, the image must be cut to keep to the budget.

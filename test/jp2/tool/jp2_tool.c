@@ -50,9 +50,10 @@ static void write_planes(const opj_image_t* image, const char* path) {
 }
 
 static void set_details(opj_cparameters_t* p, const char* text) {
-  int width, height, precinct, layers, progression, parts, roi, plain, kept;
-  const char* const form = "{%d %d %d %d %d %d %d %d %d %d}";
-  REQUIRE(sscanf(text, form, &p->mode, &width, &height, &precinct, &layers, &progression, &parts, &roi, &plain, &kept) == 10);
+  int width, height, precinct, layers, progression, parts, roi, plain, kept, markers;
+  const char* const form = "{%d %d %d %d %d %d %d %d %d %d %d}";
+  REQUIRE(sscanf(text, form, &p->mode, &width, &height, &precinct, &layers, &progression, &parts, &roi, &plain, &kept, &markers) == 11);
+  p->csty |= markers;
   if (width) p->cblockw_init = width;
   if (height) p->cblockh_init = height;
   if (precinct) {
