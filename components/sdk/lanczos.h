@@ -15,12 +15,15 @@ enum { kWeightBits = 14 };
 
 // Samples count in pairs, 2i and 2i + 1, since one instruction weighs two. A result's weights add up to 2^kWeightBits.
 typedef struct {
-  uint32_t length;   // The pairs that each result takes.
-  uint32_t* starts;  // For each result, its first pair. These never fall, and no result passes the last pair.
-  int16_t* weights;  // For each result, 2 * length.
+  uint32_t start, end;  // Neither falls from one result to the next.
+} pair_span;
+
+typedef struct {
+  pair_span* spans;  // For each result, the pairs that it takes.
+  int16_t* weights;  // Those of one result after another, two for each pair of its span.
 } lanczos_filter;
 
-// Makes a filter of three lobes, for which the edge samples repeat. It pads the results to a multiple of 4. Call it within wasm_guard.
+// Makes a filter of three lobes, for which the edge samples repeat. Call it within wasm_guard.
 lanczos_filter lanczos_of(resizer_axis axis);
 
 #endif

@@ -21,21 +21,10 @@ uint32_t exif_orientation(const uint8_t* tiff, uint32_t size) {
   return 0;
 }
 
-void place_rows(const bmp_writer* upright, uint32_t orientation, const uint8_t* rows, uint32_t y, uint32_t count) {
+placement placement_in(const bmp_writer* upright, uint32_t orientation) {
   const ptrdiff_t width = upright->width, height = upright->height;
   const bool from_right = starts_at_right(orientation), from_bottom = starts_at_bottom(orientation);
   const ptrdiff_t across = from_right ? -4 : 4, down = (from_bottom ? -4 : 4) * width;
   uint8_t* const first = upright->pixels + 4 * ((from_right ? width - 1 : 0) + (from_bottom ? (height - 1) * width : 0));
-
-  if (!is_transposed(orientation)) {
-    for (ptrdiff_t row = y; row < (ptrdiff_t)(y + count); ++row, rows += 4 * width) {
-      for (ptrdiff_t x = 0; x < width; ++x) store_le32(first + row * down + x * across, load_le32(rows + 4 * x));
-    }
-    return;
-  }
-  // The rows are the inner loop, so that the writes fill whole cache lines.
-  for (ptrdiff_t x = 0; x < height; ++x) {
-    uint8_t* const out = first + x * down + (ptrdiff_t)y * across;
-    for (ptrdiff_t row = 0; row < (ptrdiff_t)count; ++row) store_le32(out + row * across, load_le32(rows + 4 * (row * height + x)));
-  }
+  return is_transposed(orientation) ? (placement){first, down, across} : (placement){first, across, down};
 }

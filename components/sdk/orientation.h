@@ -3,6 +3,7 @@
 #define COMPONENTS_SDK_ORIENTATION_H_
 
 #include "components/sdk/bmp_writer.h"
+#include "components/sdk/placement.h"
 
 // EXIF's numbers run from 1 to 8. 0 stands for none, and is upright too.
 enum { kUpright = 1 };
@@ -17,7 +18,6 @@ static inline bool starts_at_bottom(uint32_t orientation) { return 0x198 >> orie
 // Reads EXIF data, with or without the "Exif" prefix of a JPEG's. Returns 0 unless it has a valid orientation.
 uint32_t exif_orientation(const uint8_t* data, uint32_t size);
 
-// Puts `count` stored rows, from row `y` on, where they belong in the upright image.
-void place_rows(const bmp_writer* upright, uint32_t orientation, const uint8_t* rows, uint32_t y, uint32_t count);
+placement placement_in(const bmp_writer* upright, uint32_t orientation);
 
 #endif

@@ -70,11 +70,6 @@ static resizer_axis on_grid(resizer_axis axis, picture_grid grid, uint32_t sampl
 
 static bool is_unchanged(resizer_axis axis) { return axis.step == 1 && axis.origin == 0 && axis.count == axis.samples; }
 
-static void place_resized(void* picture, const uint8_t* row, uint32_t y) {
-  const picture_writer* const p = picture;
-  place_rows(&p->bmp, p->orientation, row, y, 1);
-}
-
 void picture_begin(picture_writer* p, picture_grid grid) {
   p->grid = grid;
   const bool has_black = p->colours == kImageCmyk && p->profile.size;
@@ -84,7 +79,8 @@ void picture_begin(picture_writer* p, picture_grid grid) {
   p->bmp.profile = p->profile;
   image_require(bmp_begin(&p->bmp, p->decoding->job));
   const resizer_axis across = on_grid(p->across, grid, grid.width), down = on_grid(p->down, grid, grid.height);
-  if (!is_unchanged(across) || !is_unchanged(down)) p->resizer = resizer_new(across, down, p->may_have_alpha, place_resized, p);
+  const fourth_byte fourth = p->may_have_alpha ? kFourthIsAlpha : has_black || p->decoding->lenient ? kFourthIsSample : kFourthIsOpaque;
+  if (!is_unchanged(across) || !is_unchanged(down)) p->resizer = resizer_new(across, down, fourth, placement_in(&p->bmp, p->orientation));
 }
 
 bool picture_writes_in_place(const picture_writer* p) { return !p->resizer && p->orientation <= kUpright; }
@@ -111,7 +107,7 @@ void picture_take(picture_writer* p, uint32_t count) {
     if (p->resizer) {
       resizer_add(p->resizer, rows, y, batch);
     } else {
-      place_rows(&p->bmp, p->orientation, rows, y, batch);
+      place_rows(placement_in(&p->bmp, p->orientation), rows, p->grid.width, y, batch);
     }
     p->rows_waiting -= batch;
     rows += batch * stride_of(p);

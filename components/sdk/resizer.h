@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "components/sdk/lanczos.h"
+#include "components/sdk/placement.h"
 
 enum {
   kResizerRows = 16,
@@ -13,12 +14,16 @@ enum {
 
 typedef struct resizer resizer;
 
-typedef void resizer_output(void* context, const uint8_t* row, uint32_t y);
+// What the fourth byte of a pixel is.
+typedef enum {
+  kFourthIsOpaque,  // It is 255 throughout.
+  kFourthIsAlpha,   // Colours count by it.
+  kFourthIsSample,  // It is like the other three.
+} fourth_byte;
 
-// With `has_alpha`, colours count by their alpha. Without it, the four bytes of a pixel are alike.
-resizer* resizer_new(resizer_axis across, resizer_axis down, bool has_alpha, resizer_output* output, void* context);
+resizer* resizer_new(resizer_axis across, resizer_axis down, fourth_byte fourth, placement result);
 
-// Takes the next kResizerRows packed rows, or the last few, and outputs the rows that they complete.
+// Takes the next kResizerRows packed rows, or the last few, and writes the results that they complete.
 void resizer_add(resizer* r, const uint8_t* rows, uint32_t y, uint32_t count);
 
 #endif
