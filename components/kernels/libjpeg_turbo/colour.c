@@ -21,7 +21,7 @@ ALWAYS_INLINE colours convert_eight(const JSAMPLE* y_in, const JSAMPLE* cb_in, c
   const v128_t cb = wasm_i16x8_sub(wasm_u16x8_load8x8(cb_in), centre), cr = wasm_i16x8_sub(wasm_u16x8_load8x8(cr_in), centre);
   // In units of 2^-15, green loses 11277 = 44 * 256 + 13 of Cb, and 23401 = 91 * 256 + 105 of Cr.
   const v128_t fine = wasm_i16x8_shr(weigh(cb, cr, -13, -105), 8);
-  const v128_t green = wasm_i16x8_q15mulr_sat(wasm_i16x8_add(weigh(cb, cr, -44, -91), fine), wasm_i16x8_splat(256));
+  const v128_t green = wasm_i16x8_shr(wasm_i16x8_add(wasm_i16x8_add(weigh(cb, cr, -44, -91), wasm_i16x8_splat(64)), fine), 7);
   return (colours){
       wasm_i16x8_add(wasm_i16x8_add(y, cr), wasm_i16x8_q15mulr_sat(cr, wasm_i16x8_splat(13173))),
       wasm_i16x8_add(y, green),

@@ -27,8 +27,7 @@ void build_table(j_decompress_ptr jpeg, table_kind kind, int number, huffman_tab
       const entry listed = e && length_of(e) <= kLongestListed && mask_of(e) <= largest_mask ? e : kUnlisted << 8;
       while (filled < (code + 1) << (kLookahead - length)) table->listed[filled++] = listed;
     }
-    table->ceilings[length] = code << (16 - length);
+    table->ceilings[length - 1] = (uint16_t)(code << (16 - length));
   }
-  table->ceilings[17] = UINT32_MAX;
   while (filled < 1 << kLookahead) table->listed[filled++] = kUnlisted << 8;
 }

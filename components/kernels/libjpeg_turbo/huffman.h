@@ -17,7 +17,7 @@ typedef enum { kDc, kSequentialAc, kFirstAc, kRefiningAc } table_kind;
 typedef struct {
   entry listed[1 << kLookahead];
   entry by_code[256];
-  uint32_t ceilings[18];  // By length: the first 16 bits that are past its codes.
+  uint16_t ceilings[16];  // By length less 1: the first 16 bits that are past its codes.
   int32_t offsets[17];    // By length: from a code to its index in by_code.
 } huffman_table;
 
@@ -45,8 +45,10 @@ ALWAYS_INLINE entry look_up(const huffman_table* table, uint64_t bits) { return 
 // A bad code marks the stream, and ends the band.
 ALWAYS_INLINE entry search(const huffman_table* table, bit_stream* s, uint64_t bits) {
   const uint32_t top = (uint32_t)(bits >> 48);
-  uint32_t length = top < table->ceilings[kLookahead] ? 1 : kLookahead + 1;
-  while (top >= table->ceilings[length]) ++length;
+  // Counting has no branch to guess wrong.
+  const v128_t tops = wasm_u16x8_splat((uint16_t)top);
+  const v128_t passed = wasm_i8x16_narrow_i16x8(wasm_u16x8_ge(tops, wasm_v128_load(table->ceilings)), wasm_u16x8_ge(tops, wasm_v128_load(table->ceilings + 8)));
+  const uint32_t length = 1 + (uint32_t)__builtin_popcount(wasm_i8x16_bitmask(passed));
   const entry e = length <= 16 ? table->by_code[(int32_t)(top >> (16 - length)) + table->offsets[length]] : 0;
   if (!e) s->damaged = true;
   return e ? e : kEndOfBand << 8;
