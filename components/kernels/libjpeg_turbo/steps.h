@@ -8,7 +8,7 @@
 #include "components/kernels/libjpeg_turbo/huffman.h"
 
 // After the steps of one peek, enough bits are left for the next look-up.
-enum { kStepLookahead = 11, kStepsPerPeek = 3, kLongestStep = (kPeekedBits - kStepLookahead) / kStepsPerPeek };
+enum { kStepLookahead = 10, kStepsPerPeek = 3, kLongestStep = (kPeekedBits - kStepLookahead) / kStepsPerPeek };
 
 typedef struct {
   uint8_t length;
