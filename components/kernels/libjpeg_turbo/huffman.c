@@ -8,7 +8,7 @@ static entry entry_for(table_kind kind, uint32_t symbol, uint32_t length) {
   uint32_t size = symbol % 16, advance = run + 1;
   if (kind == kRefiningAc && size > 1) return 0;
   if (kind != kDc && !size) {
-    advance = run == 15 ? kSixteenZeros : kEndOfBand;
+    advance = run != 15 ? kEndOfBand : kind == kFirstAc ? kSixteenZeros : 16;
     if (kind != kSequentialAc && run != 15) size = run;
   }
   return ((1u << size) - 1) << 16 | advance << 8 | (length + size);

@@ -7,7 +7,8 @@
 // The mask of the value bits << 16 | the advance << 8 | the length with the value bits.
 typedef uint32_t entry;
 
-// An advance is the run + 1 for a coefficient, and otherwise one of these, which are past any position.
+// An advance is the run + 1 for a coefficient, and otherwise one of these, which are past any position. But sixteen zeros
+// count as a coefficient of zero, except in a first AC scan, where that could overwrite what an earlier scan gave.
 enum { kEndOfBand = 128, kSixteenZeros = 129, kUnlisted = 130 };
 
 enum { kLookahead = 10, kSymbolsPerPeek = 3, kLongestListed = kPeekedBits / kSymbolsPerPeek };
@@ -52,12 +53,6 @@ ALWAYS_INLINE entry search(const huffman_table* table, bit_stream* s, uint64_t b
   const entry e = length <= 16 ? table->by_code[(int32_t)(top >> (16 - length)) + table->offsets[length]] : 0;
   if (!e) s->damaged = true;
   return e ? e : kEndOfBand << 8;
-}
-
-// Needs 31 of the stream's bits.
-ALWAYS_INLINE entry decode(const huffman_table* table, bit_stream* s, uint64_t bits) {
-  const entry e = look_up(table, bits);
-  return __builtin_expect(advance_of(e) == kUnlisted, 0) ? search(table, s, bits) : e;
 }
 
 // A place in a stream. The next look-up can use `bits` without waiting for a peek.

@@ -135,22 +135,29 @@ typedef struct {
   uint32_t count;
 } corrections;
 
-// Reads on until there are `count`. Returns at least 31 of the bits after them.
-ALWAYS_INLINE uint64_t read_corrections(const bit_stream* stream, uint32_t* position, corrections* c, uint32_t count) {
-  enum { kMostAtOnce = kPeekedBits - 31 };
+// Moves `count` bits from the top of `bits` to the corrections. Returns the rest.
+ALWAYS_INLINE uint64_t move_bits(uint64_t bits, uint32_t count, corrections* c) {
+  const uint64_t rotated = rotate(bits, count);
+  c->bits = (c->bits ^ bits) << count ^ rotated;
+  return rotated;
+}
+
+// Reads on until there are `count`. `at` has what is left of a peek after one symbol.
+ALWAYS_INLINE void read_corrections(const bit_stream* stream, cursor* at, corrections* c, uint32_t count) {
+  enum { kLongestSymbol = 17, kMostAtOnce = kPeekedBits - kLongestSymbol - kLookahead };
   uint32_t wanted = count - c->count;
   c->count = count;
-  for (; __builtin_expect(wanted > kMostAtOnce, 0); wanted -= kMostAtOnce, *position -= kMostAtOnce) {
-    c->bits = c->bits << kMostAtOnce | peek(stream, *position) >> (64 - kMostAtOnce);
+#pragma GCC unroll 1
+  for (; __builtin_expect(wanted > kMostAtOnce, 0); wanted -= kMostAtOnce) {
+    move_bits(at->bits, kMostAtOnce, c);
+    at->bits = peek(stream, at->position -= kMostAtOnce);
   }
-  const uint64_t bits = peek(stream, *position);
-  c->bits = c->bits << wanted | bits >> 1 >> (63 - wanted);
-  *position -= wanted;
-  return bits << wanted;
+  *at = (cursor){at->position - wanted, move_bits(at->bits, wanted, c)};
 }
 
 // A one moves its coefficient away from zero, unless that already has the bit.
 ALWAYS_INLINE void apply_corrections(const uint8_t* order, corrections c, uint64_t nonzero, int32_t unit, JCOEF* block) {
+#pragma GCC unroll 1
   for (uint64_t bits = c.bits << (-c.count & 63); bits; bits += bits, nonzero &= nonzero - 1) {
     JCOEF* const coefficient = block + order[__builtin_ctzll(nonzero)];
     const int32_t value = *coefficient, step = (int32_t)((int64_t)bits >> 63) & unit & ~value, sign = value >> 31;
@@ -178,8 +185,9 @@ static uint32_t read_refining_ac(const decoder* d, scan* s, uint32_t x, uint32_t
   const uint64_t band = (UINT64_MAX << first) & (UINT64_MAX >> (kLast - last));
   const int32_t unit = 1 << s->shift;
   bit_stream* const stream = s->stream;
-  uint32_t position = stream->position, end_run = s->end_run;
-  for (; x < end && position >= stream->limit; ++x) {
+  uint32_t end_run = s->end_run;
+  cursor at = {stream->position, peek(stream, stream->position)};
+  for (; x < end && at.position >= stream->limit; ++x) {
     uint64_t mask = in.masks[x];
     const uint64_t old = mask & band;
     if (end_run && !old) {
@@ -194,30 +202,33 @@ static uint32_t read_refining_ac(const decoder* d, scan* s, uint32_t x, uint32_t
     } else {
       uint8_t zeros[64 + 8];
       const uint32_t zero_count = (uint32_t)(list_ones(d, band ^ old, zeros) - zeros);
-      uint64_t bits = peek(stream, position);
       for (uint32_t passed = 0;;) {
-        const entry e = decode(s->tables, stream, bits);
-        position -= length_of(e);
-        bits = rotate(bits, e);
-        if (advance_of(e) == kEndOfBand) {
-          end_run = end_run_of(bits, e);
-          break;
+        const uint64_t bits = peek(stream, at.position);
+        entry e = look_up(s->tables, at.bits);
+        if (passed + advance_of(e) > zero_count) {
+          if (__builtin_expect(advance_of(e) == kUnlisted, 0)) e = search(s->tables, stream, bits);
+          if (passed + advance_of(e) > zero_count) {
+            at.position -= length_of(e);
+            if (advance_of(e) == kEndOfBand) {
+              end_run = end_run_of(rotate(bits, e), e);
+            } else {
+              stray = value_of(rotate(bits, e), e) * unit;
+            }
+            break;
+          }
         }
-        // Sixteen zeros have no value bit, so they write a zero on a zero.
-        const int32_t value = value_of(bits, e) * unit;
-        passed += MIN(advance_of(e), 16);
-        if (passed > zero_count) {
-          stray = value;
-          break;
-        }
+        at = (cursor){at.position - length_of(e), rotate(bits, e)};
+        passed += advance_of(e);
         const uint32_t target = zeros[passed - 1];
-        block[order[target]] = (JCOEF)value;
+        // Sixteen zeros have no value bit, so they write a zero on a zero.
+        block[order[target]] = (JCOEF)((2 * ((uint32_t)at.bits & mask_of(e)) - mask_of(e)) * unit);
         mask |= (uint64_t)mask_of(e) << target;
-        bits = read_corrections(stream, &position, &c, target + 1 - first - passed);
+        read_corrections(stream, &at, &c, target + 1 - first - passed);
         if (target == last) break;
       }
     }
-    read_corrections(stream, &position, &c, (uint32_t)__builtin_popcountll(old));
+    at.bits = peek(stream, at.position);
+    read_corrections(stream, &at, &c, (uint32_t)__builtin_popcountll(old));
     apply_corrections(order, c, old, unit, block);
     if (stray) {
       // Upstream puts a coefficient whose run is too long just past the band.
@@ -227,7 +238,7 @@ static uint32_t read_refining_ac(const decoder* d, scan* s, uint32_t x, uint32_t
     }
     in.masks[x] = mask;
   }
-  stream->position = position;
+  stream->position = at.position;
   s->end_run = end_run;
   return x;
 }

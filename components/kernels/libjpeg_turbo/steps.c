@@ -23,8 +23,7 @@ static uint32_t find_step(const huffman_table* symbols, uint64_t bits, uint32_t 
       s.advance_to_end = (uint8_t)advance;
       break;
     }
-    // Sixteen zeros are fifteen, and a value of zero.
-    s.advance = (uint8_t)(advance += MIN(advance_of(e), 16));
+    s.advance = (uint8_t)(advance += advance_of(e));
     bits = rotate(bits, e);
     value = value_of(bits, e);
     if (length >= kStepLookahead) break;

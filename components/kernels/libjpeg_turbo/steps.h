@@ -55,7 +55,7 @@ ALWAYS_INLINE uint32_t read_ac(const step_table* table, bit_stream* s, cursor* a
     at->bits = bits;
     const entry e = take_symbol(&table->symbols, s, at);
     if (advance_of(e) == kEndOfBand) return reached;
-    reached = MIN(reached + MIN(advance_of(e), 16), kLast);
+    reached = MIN(reached + advance_of(e), kLast);
     if (keeps_values) block[order[reached]] = (int16_t)value_of(at->bits, e);
     if (reached == kLast) return reached;
     next = step_at(table, at->bits);
