@@ -2,6 +2,7 @@
 
 #include <stddef.h>
 
+#include "components/kernels/hints.h"
 #include "wasm_rules/libs/guard/guard.h"
 
 enum { kLobes = 3 };
@@ -24,8 +25,7 @@ static pair_span weigh(resizer_axis axis, double reach, uint32_t result, float* 
   __builtin_memset(exact, 0, 2 * (size_t)length * sizeof *exact);
   // The edge samples may gather millions of weights, which a float would lose.
   double total = 0, before = 0, after = 0;
-#pragma GCC unroll 1
-  for (int32_t i = first; i <= last; ++i) {
+  ROLLED for (int32_t i = first; i <= last; ++i) {
     const float weight = lanczos((float)((i - centre) * to_angle));
     total += weight;
     if (i < 0) {
@@ -42,8 +42,7 @@ static pair_span weigh(resizer_axis axis, double reach, uint32_t result, float* 
   // Rounding the running sum keeps the total exact, so a flat picture stays flat.
   const double scale = (1 << kWeightBits) / total;
   double sum = 0;
-#pragma GCC unroll 1
-  for (int32_t i = 0, given = 0; i < 2 * length; given += weights[i++]) {
+  ROLLED for (int32_t i = 0, given = 0; i < 2 * length; given += weights[i++]) {
     sum += exact[i];
     weights[i] = (int16_t)((int32_t)__builtin_floor(sum * scale + 0.5) - given);
   }
@@ -57,7 +56,7 @@ lanczos_filter lanczos_of(resizer_axis axis) {
   const lanczos_filter filter = {wasm_guard_calloc(axis.count, sizeof *filter.spans), wasm_guard_calloc(axis.count, 2 * longest * sizeof *filter.weights)};
   float* const exact = wasm_guard_calloc(2 * longest, sizeof *exact);
   int16_t* weights = filter.weights;
-  for (uint32_t i = 0; i < axis.count; ++i) {
+  ROLLED for (uint32_t i = 0; i < axis.count; ++i) {
     const pair_span span = filter.spans[i] = weigh(axis, reach, i, exact, weights);
     weights += 2 * (span.end - span.start);
   }

@@ -97,8 +97,7 @@ ALWAYS_INLINE six_pixels load_group(const uint8_t* row, bool is_opaque) {
 ALWAYS_INLINE void pair_groups(const uint8_t* upper, const uint8_t* lower, uint32_t count, fourth_byte fourth, group* out) {
   const bool is_opaque = fourth == kFourthIsOpaque, has_alpha = fourth == kFourthIsAlpha;
   const size_t step = 4 * (is_opaque ? kOpaqueGroup : kGroup);
-#pragma GCC unroll 1
-  for (; count; --count, upper += step, lower += step, out += kStripPairs) {
+  ROLLED for (; count; --count, upper += step, lower += step, out += kStripPairs) {
     upper = WITHOUT_ORIGIN(upper), lower = WITHOUT_ORIGIN(lower), out = WITHOUT_ORIGIN(out);
     const six_pixels a = load_group(upper, is_opaque), b = load_group(lower, is_opaque);
     pair_two(a.back, b.back, false, has_alpha, out->columns + 4);
@@ -135,15 +134,13 @@ NEVER_INLINE static void add_down(const row_part* part, uint32_t count) {
   group* sums = part->sums;
   v128_t* halfway = part->halfway;
   const bool is_opaque = part->is_opaque;
-#pragma GCC unroll 1
-  for (; count; --count, tile += kStripPairs, earlier += earlier_step) {
+  ROLLED for (; count; --count, tile += kStripPairs, earlier += earlier_step) {
     v128_t total[kGroup];
     earlier = WITHOUT_ORIGIN(earlier);
     UNROLLED for (int x = kGroup - 1; x >= 0; --x) total[x] = earlier->columns[x];
     const group* pairs = tile;
     const int16_t* two = weights;
-#pragma GCC unroll 1
-    do {
+    ROLLED do {
       pairs = WITHOUT_ORIGIN(pairs);
       const v128_t weight = wasm_v128_load32_splat(two);
       UNROLLED for (int x = kGroup - 1; x >= 0; --x) total[x] = wasm_i32x4_add(total[x], wasm_i32x4_dot_i16x8(pairs->columns[x], weight));
@@ -195,13 +192,11 @@ NEVER_INLINE static void filter_across(const resizer* r, uint32_t y) {
   ptrdiff_t offsets[kQuad];
   UNROLLED for (uint32_t i = 0; i < kQuad; ++i) offsets[i] = (ptrdiff_t)least(y + i, r->height - 1) * r->result.down;
   uint8_t* out = r->result.first;
-#pragma GCC unroll 1
-  for (const pair_span *span = r->across.spans, *const last = span + r->width; span < last; ++span, out += across) {
+  ROLLED for (const pair_span *span = r->across.spans, *const last = span + r->width; span < last; ++span, out += across) {
     v128_t sums[kQuad];
     UNROLLED for (int i = 0; i < kQuad; ++i) sums[i] = wasm_i32x4_splat(0);
     const quad *const end = halfway + (span->end - first_pair), *pair = halfway + (span->start - first_pair);
-#pragma GCC unroll 1
-    do {
+    ROLLED do {
       pair = WITHOUT_ORIGIN(pair);
       const v128_t weight = wasm_v128_load32_splat(two);
       UNROLLED for (int i = kQuad - 1; i >= 0; --i) sums[i] = wasm_i32x4_add(sums[i], wasm_i32x4_dot_i16x8(pair->rows[i], weight));

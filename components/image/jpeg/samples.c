@@ -14,8 +14,7 @@ NEVER_INLINE void show_grays(uint8_t* pixels, size_t count) {
     wasm_v128_store(pixels + 4 * x + 16, wasm_i16x8_shuffle(front, back, 4, 12, 5, 13, 6, 14, 7, 15));
     wasm_v128_store(pixels + 4 * x, wasm_i16x8_shuffle(front, back, 0, 8, 1, 9, 2, 10, 3, 11));
   }
-#pragma GCC unroll 1
-  for (; x < count; ++x) store_le32(pixels + 4 * x, 0xff000000 | grays[x] * 0x010101u);
+  ROLLED for (; x < count; ++x) store_le32(pixels + 4 * x, 0xff000000 | grays[x] * 0x010101u);
 }
 
 // Returns a * b / 255, rounded.
@@ -37,6 +36,5 @@ NEVER_INLINE void show_inks(uint8_t* pixels, size_t count, ink_form form) {
   const uint32_t flip = form.adobe ? 0 : UINT32_MAX;
   uint8_t* const end = pixels + 4 * count;
   for (; end - pixels >= 16; pixels += 16) wasm_v128_store(pixels, show_four(wasm_v128_xor(wasm_v128_load(pixels), wasm_u32x4_splat(flip)), form.has_profile));
-#pragma GCC unroll 1
-  for (; pixels < end; pixels += 4) store_le32(pixels, (form.has_profile ? inks_to_pixel : inks_to_opaque)(load_le32(pixels) ^ flip));
+  ROLLED for (; pixels < end; pixels += 4) store_le32(pixels, (form.has_profile ? inks_to_pixel : inks_to_opaque)(load_le32(pixels) ^ flip));
 }

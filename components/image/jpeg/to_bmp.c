@@ -1,6 +1,7 @@
 #include "components/image/jpeg/faults.h"
 #include "components/image/jpeg/samples.h"
 #include "components/image/jpeg/survey.h"
+#include "components/kernels/hints.h"
 #include "components/sdk/orientation.h"
 #include "components/sdk/picture_writer.h"
 #include "wasm_rules/qip/qip.h"
@@ -134,7 +135,7 @@ static void read_pixels(reader* r, bool may_stop) {
   if (!r->jpeg.output_scanline) wasm_throw(IMAGE_MALFORMED);
 }
 
-static void decode(void* argument) {
+SMALL static void decode(void* argument) {
   attempt* const a = argument;
   const image_decoding* const d = a->decoding;
   image_require_signature(d->job, 0, "\xff\xd8", 2);

@@ -10,5 +10,4 @@ void __wrap_jinit_d_coef_controller(j_decompress_ptr jpeg, boolean whole_image) 
   __real_jinit_d_coef_controller(jpeg, whole_image && !by_rows);
   if (by_rows) attach_progressive(jpeg);
   if (!whole_image && !jpeg->arith_code) attach_sequential(jpeg);
-  if (jpeg->num_components == 4) attach_inks(jpeg);
 }

@@ -1,4 +1,4 @@
-// YCbCr to BGRA or RGBA, and YCCK to CMYK, with the results of jdcolor.c, in 16-bit lanes throughout.
+// Takes the place of jdcolor.c, with its results, in 16-bit lanes throughout. It gives BGRA, RGBA, CMYK or gray.
 //
 // Red and blue are a whole multiple of the chroma and one rounded product, which agrees with the 16.16 constant for all
 // 256 values. Green rounds a sum of two products, so each of its constants is split into a high and a low byte.
@@ -55,11 +55,8 @@ NEVER_INLINE static void convert(const JSAMPLE* y, const JSAMPLE* cb, const JSAM
   }
 }
 
-int jsimd_can_ycc_rgb(void) { return 1; }
-
-void jsimd_ycc_rgb_convert(j_decompress_ptr jpeg, JSAMPIMAGE planes, JDIMENSION row, JSAMPARRAY outputs, int count) {
+static void convert_ycc(j_decompress_ptr jpeg, JSAMPIMAGE planes, JDIMENSION row, JSAMPARRAY outputs, int count) {
   const bool red_first = jpeg->out_color_space == JCS_EXT_RGBA;
-  if (!red_first && jpeg->out_color_space != JCS_EXT_BGRA) ERREXIT(jpeg, JERR_CONVERSION_NOTIMPL);
   const size_t rest = jpeg->output_width % kStep, whole = jpeg->output_width - rest;
   for (int i = 0; i < count; ++i, ++row) {
     const JSAMPLE *const y = planes[0][row], *const cb = planes[1][row], *const cr = planes[2][row];
@@ -74,26 +71,47 @@ void jsimd_ycc_rgb_convert(j_decompress_ptr jpeg, JSAMPIMAGE planes, JDIMENSION 
 }
 
 // The inks of YCCK are 255 less its red, green and blue.
-ALWAYS_INLINE colours inks_of(const JSAMPLE* const in[4], size_t x, bool is_ycck) {
+ALWAYS_INLINE colours first_three(const JSAMPLE* const in[3], size_t x, bool is_ycck) {
   if (!is_ycck) return (colours){wasm_u16x8_load8x8(in[0] + x), wasm_u16x8_load8x8(in[1] + x), wasm_u16x8_load8x8(in[2] + x)};
   const colours c = convert_eight(in[0] + x, in[1] + x, in[2] + x);
   const v128_t full = wasm_i16x8_splat(255);
   return (colours){wasm_i16x8_sub(full, c.red), wasm_i16x8_sub(full, c.green), wasm_i16x8_sub(full, c.blue)};
 }
 
-static void convert_inks(j_decompress_ptr jpeg, JSAMPIMAGE planes, JDIMENSION row, JSAMPARRAY outputs, int count) {
+// For RGB, CMYK and YCCK.
+static void interleave(j_decompress_ptr jpeg, JSAMPIMAGE planes, JDIMENSION row, JSAMPARRAY outputs, int count) {
   const size_t width = jpeg->output_width;
   const bool is_ycck = jpeg->jpeg_color_space == JCS_YCCK;
+  const int first = jpeg->out_color_space == JCS_EXT_BGRA ? 2 : 0;
+  const v128_t opaque = wasm_i16x8_splat(jpeg->num_components == 3 ? 255 : 0);
   for (int i = 0; i < count; ++i, ++row) {
-    const JSAMPLE* const in[4] = {planes[0][row], planes[1][row], planes[2][row], planes[3][row]};
+    const JSAMPLE* const in[4] = {planes[first][row], planes[1][row], planes[2 - first][row], planes[jpeg->num_components - 1][row]};
     JSAMPLE last[4 * 8], *const out = outputs[i];
     for (size_t x = 0; x < width; x += 8) {
-      store_eight(inks_of(in, x, is_ycck), wasm_u16x8_load8x8(in[3] + x), true, x + 8 <= width ? out + 4 * x : last);
+      store_eight(first_three(in, x, is_ycck), wasm_v128_or(wasm_u16x8_load8x8(in[3] + x), opaque), true, x + 8 <= width ? out + 4 * x : last);
     }
     memcpy(out + 4 * (width - width % 8), last, 4 * (width % 8));
   }
 }
 
-void attach_inks(j_decompress_ptr jpeg) {
-  if (jpeg->out_color_space == JCS_CMYK) jpeg->cconvert->color_convert = convert_inks;
+static void copy_gray(j_decompress_ptr jpeg, JSAMPIMAGE planes, JDIMENSION row, JSAMPARRAY outputs, int count) {
+  jcopy_sample_rows(planes[0], (int)row, outputs, 0, count, jpeg->output_width);
+}
+
+static void start_pass(j_decompress_ptr jpeg) { (void)jpeg; }
+
+SMALL void jinit_color_deconverter(j_decompress_ptr jpeg) {
+  const J_COLOR_SPACE from = jpeg->jpeg_color_space, to = jpeg->out_color_space;
+  const bool to_rgb = to == JCS_EXT_BGRA || to == JCS_EXT_RGBA, may_round = !jpeg->master->lossless;
+  jpeg->cconvert = allocate(jpeg, sizeof *jpeg->cconvert);
+  jpeg->cconvert->start_pass = start_pass;
+  if (from == JCS_GRAYSCALE && to == JCS_GRAYSCALE) {
+    jpeg->cconvert->color_convert = copy_gray;
+  } else if (to_rgb && from == JCS_YCbCr && may_round) {
+    jpeg->cconvert->color_convert = convert_ycc;
+  } else if (to_rgb ? from == JCS_RGB : to == JCS_CMYK && (from == JCS_CMYK || (from == JCS_YCCK && may_round))) {
+    jpeg->cconvert->color_convert = interleave;
+  } else {
+    ERREXIT(jpeg, JERR_CONVERSION_NOTIMPL);
+  }
 }

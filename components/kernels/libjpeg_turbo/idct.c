@@ -252,8 +252,7 @@ ALWAYS_INLINE void transform_to_2(const transformer* t, coefficients* block, JSA
 }
 
 ALWAYS_INLINE void transform_each(transformer* table, int side, coefficients* blocks, const uint8_t* ends, size_t count, JSAMPARRAY rows, size_t column) {
-#pragma GCC unroll 1
-  for (size_t i = 0; i < count; ++i, column += (size_t)side) {
+  ROLLED for (size_t i = 0; i < count; ++i, column += (size_t)side) {
     transformer* const t = WITHOUT_ORIGIN(table);
     coefficients* const block = WITHOUT_ORIGIN(blocks + i);
     if (side == 2) {

@@ -25,7 +25,4 @@ static inline void* allocate(j_decompress_ptr jpeg, size_t size) {
 void attach_sequential(j_decompress_ptr jpeg);
 void attach_progressive(j_decompress_ptr jpeg);
 
-// Takes over the colour conversion of CMYK and YCCK.
-void attach_inks(j_decompress_ptr jpeg);
-
 #endif

@@ -52,7 +52,7 @@ static uint32_t read_dc(const decoder* d, scan* s, uint32_t x, uint32_t end) {
     const strip* const in = strip_of(d, s->components[c]);
     const bool alone = s->component_count == 1;
     const int width = alone ? 1 : s->components[c]->h_samp_factor, height = alone ? 1 : s->components[c]->v_samp_factor;
-    for (int i = 0; i < width * height; ++i) {
+    ROLLED for (int i = 0; i < width * height; ++i) {
       *slots_end++ = (struct slot){in->blocks + i / width * in->pitch + i % width, &s->tables[c], &s->previous_dc[c], width};
     }
   }
@@ -147,8 +147,7 @@ ALWAYS_INLINE void read_corrections(const bit_stream* stream, cursor* at, correc
   enum { kLongestSymbol = 17, kMostAtOnce = kPeekedBits - kLongestSymbol - kLookahead };
   uint32_t wanted = count - c->count;
   c->count = count;
-#pragma GCC unroll 1
-  for (; __builtin_expect(wanted > kMostAtOnce, 0); wanted -= kMostAtOnce) {
+  ROLLED for (; __builtin_expect(wanted > kMostAtOnce, 0); wanted -= kMostAtOnce) {
     move_bits(at->bits, kMostAtOnce, c);
     at->bits = peek(stream, at->position -= kMostAtOnce);
   }
@@ -157,8 +156,7 @@ ALWAYS_INLINE void read_corrections(const bit_stream* stream, cursor* at, correc
 
 // A one moves its coefficient away from zero, unless that already has the bit.
 ALWAYS_INLINE void apply_corrections(const uint8_t* order, corrections c, uint64_t nonzero, int32_t unit, JCOEF* block) {
-#pragma GCC unroll 1
-  for (uint64_t bits = c.bits << (-c.count & 63); bits; bits += bits, nonzero &= nonzero - 1) {
+  ROLLED for (uint64_t bits = c.bits << (-c.count & 63); bits; bits += bits, nonzero &= nonzero - 1) {
     JCOEF* const coefficient = block + order[__builtin_ctzll(nonzero)];
     const int32_t value = *coefficient, step = (int32_t)((int64_t)bits >> 63) & unit & ~value, sign = value >> 31;
     *coefficient = (JCOEF)(value + (step ^ sign) - sign);
@@ -289,7 +287,7 @@ static void transform_strip(const decoder* d, const jpeg_component_info* compone
   for (uint32_t row = 0; row < MIN(rows, component->height_in_blocks - imcu_row * rows); ++row) {
     uint64_t* const masks = in->masks + row * in->pitch;
     uint8_t* const ends = d->ends;
-    for (uint32_t x = 0; x < count; ++x) ends[x] = (uint8_t)(kLast - __builtin_clzll(masks[x] | 1));
+    ROLLED for (uint32_t x = 0; x < count; ++x) ends[x] = (uint8_t)(kLast - __builtin_clzll(masks[x] | 1));
     memset(masks, 0, count * sizeof *masks);
     transform_blocks(component, in->blocks + row * in->pitch, ends, count, plane + row * component->DCT_scaled_size, 0);
   }

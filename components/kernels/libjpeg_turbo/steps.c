@@ -38,7 +38,6 @@ void build_steps(j_decompress_ptr jpeg, int number, bool keeps_values, step_tabl
     step s;
     const uint32_t deciding = find_step(&table->symbols, (uint64_t)i << (64 - kStepLookahead), keeps_values ? 2 : kStepLookahead, &s);
     const uint32_t last = i | ((1u << (kStepLookahead - deciding)) - 1);
-#pragma GCC unroll 1
-    while (i <= last) table->steps[i++] = s;
+    ROLLED while (i <= last) table->steps[i++] = s;
   }
 }
