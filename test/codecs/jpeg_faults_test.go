@@ -18,13 +18,24 @@ import (
 
 var lenientJPEG = qip.Uniforms{"lenient": "1"}
 
-// jpegCodings has the settings of each way in which Huffman scans can hold a picture.
-func jpegCodings(t *testing.T) []string {
-	script := filepath.Join(t.TempDir(), "scans")
-	if err := os.WriteFile(script, []byte("0; 1; 2;"), 0o666); err != nil {
+const separateDCScans = "0: 0 0 0 1; 1: 0 0 0 0; 2: 0 0 0 0; 2: 1 63 0 0; 1: 1 63 0 0; 0: 1 63 0 0; 0: 0 0 1 0;"
+
+// scanScript returns the path of a file for cjpeg's -scans.
+func scanScript(t *testing.T, text string) string {
+	path := filepath.Join(t.TempDir(), "scans")
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return []string{"", "-restart 1", "-progressive", "-progressive -restart 1", "-progressive -grayscale", "-scans " + script, "-lossless 1"}
+	return path
+}
+
+// jpegCodings has the settings of each way in which Huffman scans can hold a picture.
+func jpegCodings(t *testing.T) []string {
+	return []string{
+		"", "-restart 1", "-progressive", "-progressive -restart 1", "-progressive -grayscale", "-lossless 1",
+		"-scans " + scanScript(t, "0; 1; 2;"),
+		"-scans " + scanScript(t, separateDCScans),
+	}
 }
 
 // tolerantDjpeg gives what libjpeg makes of a file, despite its warnings.
@@ -82,6 +93,9 @@ func TestJPEGFaultsAreToldApartAndPlaced(t *testing.T) {
 		}
 	}
 	check(pictures.PNG(pictures.Scene(4, 4)), "malformed", 0, 0, "PNG")
+	deep := pictures.WithMarker(cjpeg(t, pictures.Scene(8, 8), "-precision 12"), 0xfe, []byte("\xff\xc0 in a comment"))
+	frame := bytes.Index(deep, []byte{0xff, 0xc1})
+	check(deep, "unsupported", frame, frame, "12 bits")
 	for _, settings := range []string{"-restart 1", "-restart 1 -progressive"} {
 		file := cjpeg(t, pictures.Noise(64, 200, false), settings)
 		replaced := func(at int, with string) []byte { return slices.Concat(file[:at], []byte(with), file[at+len(with):]) }
@@ -139,6 +153,13 @@ func TestLenientGivesTheScansOfACutJPEG(t *testing.T) {
 	if top, bottom := got.NRGBAAt(0, 0), got.NRGBAAt(0, 159); top.A != 255 || bottom.A != 0 {
 		t.Errorf("a part of the first scan gave %v at the top and %v at the bottom", top, bottom)
 	}
+}
+
+func TestLenientRefusesALosslessJPEGCutAfterItsFirstScan(t *testing.T) {
+	file := cjpeg(t, pictures.Scene(40, 40), "-lossless 1 -scans "+scanScript(t, "0: 1 0 0 0; 1: 1 0 0 0; 2: 1 0 0 0;"))
+	decoder := fixture.New(t, jpegDecoder)
+	samePicture(t, decode(t, decoder, file, nil), pictures.Scene(40, 40), 0)
+	decoder.Rejects("malformed", file[:len(file)-100], lenientJPEG)
 }
 
 func TestLenientJPEGResynchronisesAtRestarts(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 
 func TestAJPEGIsReducedAsByDjpegAndThenResized(t *testing.T) {
 	decoder, component, scene := fixture.New(t, jpegDecoder), fixture.New(t, resizer), pictures.Scene(360, 360)
-	for _, settings := range []string{"", "-progressive", "-arithmetic", "-arithmetic -progressive", "-sample 2x1", "-grayscale -progressive", "-rgb"} {
+	for _, settings := range []string{"", "-progressive", "-arithmetic", "-arithmetic -progressive", "-sample 2x1", "-grayscale -progressive", "-rgb", "-scans " + scanScript(t, separateDCScans)} {
 		file := cjpeg(t, scene, settings)
 		// The first and the last width of each scale.
 		for scale, widths := range map[int][]int{1: {121}, 2: {120, 73}, 4: {72, 41}, 8: {40, 1}} {

@@ -9,7 +9,7 @@ def jpeg_to_bmp(name, **kwargs):
     """JPEG to BMP, turned upright."""
     image_component(name = name, **(DECODER | {
         "deps": [Label(":reading"), Label("//components/kernels/libjpeg_turbo")],
-        # A progressive image is held whole, as up to four 16-bit coefficients a pixel.
+        # Some images of several scans are held whole, as up to four 16-bit coefficients a pixel.
         "heap": linear(8.25, 16 * MIB),
         "input_type": JPEG.content_type,
         "max_side": 65500,

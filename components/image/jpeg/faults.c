@@ -1,5 +1,7 @@
 #include "components/image/jpeg/faults.h"
 
+#include "components/image/jpeg/survey.h"
+
 #include "jerror.h"  // After jpeglib.h, whose configuration decides the codes.
 
 // Past the file's end, libjpeg reads an end marker of its own from elsewhere.
@@ -9,6 +11,8 @@ void refuse_at(qip_job* job, const uint8_t* place) {
   if (offset_of(job, place) >= job->input_size) image_refuse_cut(job);
   image_refuse_damaged(job, (uint32_t)offset_of(job, place));
 }
+
+void refuse_frame(qip_job* job) { image_refuse(job, IMAGE_UNSUPPORTED, (uint32_t)offset_of(job, find_frame(job->input, job->input_size))); }
 
 static bool is_in_scan(j_decompress_ptr jpeg) { return jpeg->input_iMCU_row < jpeg->total_iMCU_rows; }
 
@@ -41,7 +45,6 @@ static const uint8_t* place_of_fault(j_decompress_ptr jpeg, const qip_job* job) 
 static void on_error(j_common_ptr common) {
   const j_decompress_ptr jpeg = (j_decompress_ptr)common;
   const image_decoding* const d = ((fault_handler*)jpeg->err)->decoding;
-  image_status status = IMAGE_MALFORMED;
   switch (jpeg->err->msg_code) {
     case JERR_IMAGE_TOO_BIG:
       wasm_throw((int)image_check_size(d->limits, jpeg->image_width, jpeg->image_height));
@@ -52,12 +55,12 @@ static void on_error(j_common_ptr common) {
     case JERR_FRACT_SAMPLE_NOTIMPL:
     case JERR_NOT_COMPILED:
     case JERR_NOTIMPL:
+      refuse_frame(d->job);
     case JERR_SOF_UNSUPPORTED:
-      status = IMAGE_UNSUPPORTED;
+      image_refuse(d->job, IMAGE_UNSUPPORTED, (uint32_t)offset_of(d->job, unread_marker(jpeg, d->job)));
+    default:
+      refuse_at(d->job, place_of_fault(jpeg, d->job));
   }
-  const uint8_t* const place = place_of_fault(jpeg, d->job);
-  if (status == IMAGE_MALFORMED || offset_of(d->job, place) >= d->job->input_size) refuse_at(d->job, place);
-  image_refuse(d->job, status, (uint32_t)offset_of(d->job, place));
 }
 
 // libjpeg only warns where it makes up pixels. Its other warnings are about harmless oddities.

@@ -17,4 +17,7 @@ fault_handler new_fault_handler(const image_decoding* decoding);
 // Refuses the file as damaged at `place`, or as cut if that is not inside it.
 _Noreturn void refuse_at(qip_job* job, const uint8_t* place);
 
+// Refuses the file as unsupported, for what its frame's header says.
+_Noreturn void refuse_frame(qip_job* job);
+
 #endif

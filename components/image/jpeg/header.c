@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "components/image/jpeg/markers.h"
 #include "components/sdk/orientation.h"
 
-enum { kMarker = 0xff, kFirstRestart = 0xd0, kStartOfImage = 0xd8, kStartOfScan = 0xda, kApp1 = 0xe1 };
-enum { kHuffmanTables = 0xc4, kArithmeticTables = 0xcc };
+enum { kMarker = 0xff, kFirstRestart = 0xd0 };
 
 // EXIF may come before the frame or after it, so the size is known only at the first scan.
 typedef struct {
@@ -16,8 +16,6 @@ typedef struct {
 static bool starts_segment(const uint8_t* at) {
   return at[0] == kMarker && at[1] > 1 && at[1] != kMarker && (at[1] < kFirstRestart || at[1] > kStartOfImage);
 }
-
-static bool starts_frame(uint8_t code) { return code >> 4 == 0xc && code != kHuffmanTables && code != kArithmeticTables; }
 
 // Returns whether it has come to the first scan.
 static bool read_segments(header_reader* reader, findings* found) {

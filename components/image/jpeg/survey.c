@@ -1,6 +1,15 @@
 #include "components/image/jpeg/survey.h"
 
-enum { kFirstWithLength = 0xc0, kEndOfImage = 0xd9, kStartOfScan = 0xda };
+#include "components/image/jpeg/markers.h"
+
+// Returns 0 for a marker that has no segment. It needs four bytes.
+static size_t length_at(const uint8_t* marker) { return marker[1] < kFirstWithLength ? 0 : (size_t)marker[2] << 8 | marker[3]; }
+
+const uint8_t* find_frame(const uint8_t* file, size_t size) {
+  const uint8_t *at = file + 2, *const end = file + size;
+  while (end - (at = find_marker(at, end)) >= 4 && !starts_frame(at[1]) && 2 + length_at(at) <= (size_t)(end - at)) at += 2 + length_at(at);
+  return at;
+}
 
 const uint8_t* end_of_short_scan(j_decompress_ptr jpeg) {
   if (jpeg->arith_code) return NULL;
@@ -36,10 +45,9 @@ scan_survey survey_scans(j_decompress_ptr jpeg) {
 
   const uint8_t *at = jpeg->src->next_input_byte, *const end = at + jpeg->src->bytes_in_buffer;
   while (end - (at = find_marker(at, end)) >= 4 && at[1] != kEndOfImage) {
-    const uint8_t code = at[1];
-    const size_t length = code < kFirstWithLength ? 0 : (size_t)at[2] << 8 | at[3];
+    const size_t length = length_at(at);
     if (length > (size_t)(end - at) - 2) break;
-    if (code == kStartOfScan && length >= 2) note_scan(jpeg, at + 4, length - 2, finished);
+    if (at[1] == kStartOfScan && length >= 2) note_scan(jpeg, at + 4, length - 2, finished);
     at += 2 + length;
   }
 

@@ -4,7 +4,10 @@
 
 #include "components/kernels/libjpeg_turbo/shims/input.h"
 
-// Each takes a file whose header has just been read.
+// Returns the marker of the frame's header, in a file that libjpeg has read that far.
+const uint8_t* find_frame(const uint8_t* file, size_t size);
+
+// The rest take a file whose header has just been read.
 
 // Returns where the first scan ends if it is too short for its blocks, and otherwise NULL.
 const uint8_t* end_of_short_scan(j_decompress_ptr jpeg);

@@ -1,7 +1,6 @@
 #include "components/image/jpeg/faults.h"
 #include "components/image/jpeg/samples.h"
 #include "components/image/jpeg/survey.h"
-#include "components/kernels/hints.h"
 #include "components/sdk/orientation.h"
 #include "components/sdk/picture_writer.h"
 #include "wasm_rules/qip/qip.h"
@@ -97,7 +96,8 @@ static void start(void* argument) { jpeg_start_decompress(&((reader*)argument)->
 // Returns how many rows have had some data.
 static uint32_t start_with_scans_so_far(reader* r) {
   const j_decompress_ptr jpeg = &r->jpeg;
-  if (!r->scans) wasm_throw(IMAGE_MALFORMED);
+  // libjpeg does not clear a lossless picture's rows before it fills them.
+  if (!r->scans || is_lossless(jpeg)) wasm_throw(IMAGE_MALFORMED);
   const uint32_t rows = jpeg->input_iMCU_row * jpeg->max_v_samp_factor * jpeg->min_DCT_scaled_size;
   end_input(jpeg);
   jpeg->progress = NULL;
@@ -135,7 +135,7 @@ static void read_pixels(reader* r, bool may_stop) {
   if (!r->jpeg.output_scanline) wasm_throw(IMAGE_MALFORMED);
 }
 
-SMALL static void decode(void* argument) {
+static void decode(void* argument) {
   attempt* const a = argument;
   const image_decoding* const d = a->decoding;
   image_require_signature(d->job, 0, "\xff\xd8", 2);
@@ -157,7 +157,7 @@ SMALL static void decode(void* argument) {
       .profile = profile_of(jpeg),
   };
   picture_plan(&r.picture, d);
-  if (jpeg->data_precision != 8) wasm_throw(IMAGE_UNSUPPORTED);
+  if (jpeg->data_precision != 8) refuse_frame(d->job);
   if (jpeg->arith_code || jpeg_has_multiple_scans(jpeg)) r.survey = survey_scans(jpeg);
   faults.has_all_scans = r.survey.has_all_scans;
   if (!d->lenient) require_data(&r);
