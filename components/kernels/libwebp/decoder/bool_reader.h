@@ -7,50 +7,65 @@
 #include <stdint.h>
 
 #include "components/kernels/simd128.h"
+#include "src/utils/bit_reader_utils.h"
 
 typedef struct {
   uint64_t bits;
-  uint32_t count, range;
-  const uint8_t *next, *last_word;  // Once `next` is more than a word past the last, the bits are false.
+  uint32_t count;
+  uint32_t range, shift;            // The range is still to be shifted, so that the next product need not wait for that.
+  const uint8_t *next, *last_word;  // The bits past the last word are false.
 } bool_reader;
+
+// The partition must come after a header of 4 bytes or more, and its first byte may not be 255.
+static inline bool_reader take_over(const VP8BitReader* from) {
+  const uint32_t held = from->eof ? 0 : (uint32_t)(from->bits + 8);
+  return (bool_reader){held ? (uint64_t)from->value << (64 - held) : 0, held, from->range + 1, 0, from->buf, from->buf_end - 4};
+}
+
+// Whether a decision has needed bits past the partition's end.
+static inline bool has_run_out(const bool_reader* r) { return (int64_t)(r->count + r->shift) + 8 * (int64_t)(r->last_word + 4 - r->next) < 8; }
 
 // Makes ready for four decisions.
 ALWAYS_INLINE void top_up(bool_reader* r) {
-  if (r->count >= 32) return;
+  if (__builtin_expect(r->count >= 32, 1)) return;
+  const uint32_t beyond = r->next > r->last_word ? (uint32_t)(r->next - r->last_word) : 0;
   uint32_t word;
-  __builtin_memcpy(&word, r->next < r->last_word ? r->next : r->last_word, sizeof word);
-  r->bits |= (uint64_t)__builtin_bswap32(word) << (32 - r->count);
+  __builtin_memcpy(&word, r->next - beyond, sizeof word);
+  r->bits |= (uint64_t)(__builtin_bswap32(word) << 8 * beyond % 32) << (32 - r->count);
   r->count += 32;
   r->next += sizeof word;
 }
 
 ALWAYS_INLINE void narrow(bool_reader* r, uint32_t range, uint64_t passed) {
-  const uint32_t shift = (uint32_t)__builtin_clz(range) - 24;
-  r->range = range << shift;
-  r->bits = (r->bits - passed) << shift;
-  r->count -= shift;
+  r->range = range;
+  r->shift = (uint32_t)__builtin_clz(range) - 24;
+  r->bits = (r->bits - passed) << r->shift;
+  r->count -= r->shift;
 }
 
-ALWAYS_INLINE uint32_t split_at(const bool_reader* r, uint32_t probability) { return 1 + ((r->range - 1) * probability >> 8); }
+ALWAYS_INLINE uint32_t split_at(const bool_reader* r, uint32_t probability) {
+  return ((WITHOUT_ORIGIN(r->range * probability) << r->shift) + WITHOUT_ORIGIN(256 - probability)) >> 8;
+}
 
 // For a decision that the caller branches on.
 ALWAYS_INLINE bool decide(bool_reader* r, uint32_t probability) {
   const uint32_t split = split_at(r, probability);
-  if (r->bits < (uint64_t)split << 56) return narrow(r, split, 0), false;
-  return narrow(r, r->range - split, (uint64_t)split << 56), true;
+  if ((uint32_t)(r->bits >> 56) < split) return narrow(r, split, 0), false;
+  return narrow(r, (r->range << r->shift) - split, (uint64_t)split << 56), true;
 }
 
 // For one that is only a bit of a number. It has no branch to mispredict.
 ALWAYS_INLINE uint32_t read_bit(bool_reader* r, uint32_t probability) {
   const uint32_t split = split_at(r, probability), bit = r->bits >> 56 >= split;
-  narrow(r, split + ((r->range - 2 * split) & -bit), (uint64_t)(split & -bit) << 56);
+  narrow(r, split + (((r->range << r->shift) - 2 * split) & -bit), (uint64_t)(split & -bit) << 56);
   return bit;
 }
 
 // Returns all ones for a minus. At even odds, the range always loses one bit.
 ALWAYS_INLINE uint32_t read_sign(bool_reader* r) {
-  const uint32_t split = (r->range + 1) / 2, minus = (uint32_t)((int32_t)(split - 1 - (uint32_t)(r->bits >> 56)) >> 31);
-  r->range = (r->range + 1 + minus) & ~1u;
+  const uint32_t range = r->range << r->shift, split = (range + 1) / 2, minus = (uint32_t)((int32_t)(split - 1 - (uint32_t)(r->bits >> 56)) >> 31);
+  r->range = (range + 1 + minus) / 2;
+  r->shift = 1;
   r->bits = (r->bits - ((uint64_t)(split & minus) << 56)) << 1;
   --r->count;
   return minus;
