@@ -24,7 +24,9 @@ func paintWebPFrame(canvas, picture *image.NRGBA, frame pictures.WebPFrame) *ima
 			return above
 		}
 		upper, lower := float64(above.A), float64(below.A)*(1-float64(above.A)/255)
-		mix := func(a, b uint8) uint8 { return uint8(math.Round((float64(a)*upper + float64(b)*lower) / (upper + lower))) }
+		mix := func(a, b uint8) uint8 {
+			return uint8(math.Round((float64(a)*upper + float64(b)*lower) / (upper + lower)))
+		}
 		return color.NRGBA{mix(above.R, below.R), mix(above.G, below.G), mix(above.B, below.B), uint8(math.Round(upper + lower))}
 	})
 }

@@ -34,12 +34,14 @@ func TestAResizedOrTurnedWebPHoldsNoWholePicture(t *testing.T) {
 func TestAReducedWebPStaysCloseToLanczos(t *testing.T) {
 	decoder := fixture.New(t, webpDecoder)
 	for name, stored := range map[string]*image.NRGBA{"scene": pictures.Scene(403, 301), "cutout": pictures.Cutout(403, 301), "screenshot": pictures.Screenshot(403, 301)} {
-		file := webpOf(t, stored, "-q 90 -m 1")
-		full := decode(t, decoder, file, nil)
-		for width, least := range map[int]float64{300: 48, 190: 42, 140: 31, 90: 36, 45: 37, 20: 37} {
-			got := decode(t, decoder, file, box(width, 0, false))
-			if psnr := pictures.PSNR(pictures.Premultiplied(got), pictures.Premultiplied(pictures.Lanczos(full, width, got.Rect.Dy()))); psnr < least {
-				t.Errorf("%s, %d wide: %.1f dB", name, width, psnr)
+		for _, settings := range []string{"-q 90 -m 1", "-z 0"} {
+			file := webpOf(t, stored, settings)
+			full := decode(t, decoder, file, nil)
+			for width, least := range map[int]float64{300: 48, 190: 42, 140: 31, 90: 36, 45: 37, 20: 37} {
+				got := decode(t, decoder, file, box(width, 0, false))
+				if psnr := pictures.PSNR(pictures.Premultiplied(got), pictures.Premultiplied(pictures.Lanczos(full, width, got.Rect.Dy()))); psnr < least {
+					t.Errorf("%s, %s, %d wide: %.1f dB", name, settings, width, psnr)
+				}
 			}
 		}
 	}
@@ -47,8 +49,8 @@ func TestAReducedWebPStaysCloseToLanczos(t *testing.T) {
 
 func TestAReducedWebPHidesTheColoursUnderZeroAlpha(t *testing.T) {
 	stored := pictures.Paint(131, 67, func(x, y int) color.NRGBA { return []color.NRGBA{{0, 0, 0, 0}, white}[(x/3+y/5)%2] })
-	file, decoder := webpOf(t, stored, "-q 100 -exact"), fixture.New(t, webpDecoder)
-	for _, width := range []int{45, 15, 7} {
+	lossy, lossless, decoder := webpOf(t, stored, "-q 100 -exact"), webpOf(t, stored, "-z 0 -exact"), fixture.New(t, webpDecoder)
+	for width, file := range map[int][]byte{45: lossy, 15: lossy, 7: lossy, 44: lossless} {
 		got := decode(t, decoder, file, box(width, 0, false))
 		for i := 0; i < len(got.Pix); i += 4 {
 			if p := got.Pix[i : i+4]; p[3] > 30 && p[1] < 245 {

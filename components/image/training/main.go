@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"rules_wasm_c/internal/painting"
+	"rules_wasm_c/test/pictures"
 )
 
 const width, height = 650, 490
@@ -30,6 +31,19 @@ func stencil(width, height int) *image.NRGBA {
 	return painting.Paint(width, height, func(x, y int) color.NRGBA { return color.NRGBA{B: 90, A: ^text.NRGBAAt(x, y).R & 0xc0} })
 }
 
+// extended gives a WebP file the orientation or the frames that a setting names, if any.
+func extended(setting string, file []byte) []byte {
+	place := image.Rect(0, 0, width, height)
+	if orientation, ok := map[string]uint16{"exif3": 3, "exif6": 6}[setting]; ok {
+		exif := pictures.RIFFChunk("EXIF", pictures.EXIF(orientation))
+		return pictures.ExtendedWebP(pictures.WebPAlpha|pictures.WebPEXIF, place.Max, pictures.WebPChunks(file), exif)
+	} else if setting == "frames" {
+		frames := []pictures.WebPFrame{{File: file, Place: place}, {File: file, Place: place.Add(image.Pt(40, 0)), Disposed: true}, {File: file, Place: place}}
+		return pictures.AnimatedWebP(pictures.WebPAlpha, place.Max.Add(image.Pt(40, 0)), frames)
+	}
+	return file
+}
+
 // write makes the file that a path's last part names.
 func write(cwebp, path string) error {
 	parts := strings.Split(filepath.Base(path), ".")
@@ -37,9 +51,13 @@ func write(cwebp, path string) error {
 	if parts[1] == "bmp" {
 		return os.WriteFile(path, painting.BMP(picture), 0o666)
 	}
-	command := exec.Command(cwebp, append(strings.Fields(cwebpSettings[parts[1]]), "-quiet", "-o", path, "--", "-")...)
+	command := exec.Command(cwebp, append(strings.Fields(cwebpSettings[parts[1]]), "-quiet", "-o", "-", "--", "-")...)
 	command.Stdin, command.Stderr = bytes.NewReader(painting.PAM(picture)), os.Stderr
-	return command.Run()
+	file, err := command.Output()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, extended(parts[1], file), 0o666)
 }
 
 func main() {

@@ -1,7 +1,5 @@
 #include "components/image/webp/halving.h"
 
-#include <stdbool.h>
-
 #include "components/kernels/simd128.h"
 
 typedef struct {
@@ -31,8 +29,16 @@ ALWAYS_INLINE v128_t weighted_means(two_rows r, two_rows w) {
                                             wasm_u16x8_extend_high_u8x16(w.upper), wasm_u16x8_extend_high_u8x16(w.lower)));
 }
 
-// Ties go up and down by turns, so that the picture gets no brighter.
-static inline v128_t plain_means(two_rows r) { return wasm_u16x8_shr(wasm_i16x8_add(sums_of(r), wasm_i16x8_make(1, 2, 1, 2, 1, 2, 1, 2)), 2); }
+// Ties go up and down by turns, so that the picture gets no brighter, but alike within a pixel, so that gray stays gray.
+static inline v128_t plain_means(two_rows r) { return wasm_u16x8_shr(wasm_i16x8_add(sums_of(r), wasm_i16x8_make(1, 1, 1, 1, 2, 2, 2, 2)), 2); }
+
+// Returns eight bytes. Alpha is mostly the same in all four, and then the weights do not matter.
+ALWAYS_INLINE v128_t means_of(two_rows r, bool is_weighted, two_rows w) {
+  v128_t means = plain_means(r);
+  const v128_t differences = wasm_v128_or(wasm_v128_xor(w.upper, w.lower), wasm_u16x8_shr(wasm_v128_xor(w.upper, wasm_i16x8_shl(w.upper, 8)), 8));
+  if (is_weighted && wasm_v128_any_true(differences)) means = wasm_v128_bitselect(means, weighted_means(r, w), wasm_i16x8_eq(differences, wasm_i16x8_splat(0)));
+  return wasm_u8x16_narrow_i16x8(means, means);
+}
 
 typedef struct {
   uint8_t *upper, *lower;
@@ -40,19 +46,12 @@ typedef struct {
 
 ALWAYS_INLINE v128_t halve_step(row_pair samples, row_pair weights, uint32_t x, bool is_short) {
   const two_rows r = load(samples.upper + x, samples.lower + x, is_short);
-  v128_t means = plain_means(r);
-  if (weights.upper) {
-    const two_rows w = load(weights.upper + x, weights.lower + x, is_short);
-    const v128_t differences = wasm_v128_or(wasm_v128_xor(w.upper, w.lower), wasm_u16x8_shr(wasm_v128_xor(w.upper, wasm_i16x8_shl(w.upper, 8)), 8));
-    if (wasm_v128_any_true(differences)) means = wasm_v128_bitselect(means, weighted_means(r, w), wasm_i16x8_eq(differences, wasm_i16x8_splat(0)));
-  }
-  return wasm_u8x16_narrow_i16x8(means, means);
+  return weights.upper ? means_of(r, true, load(weights.upper + x, weights.lower + x, is_short)) : means_of(r, false, r);
 }
 
 NEVER_INLINE static void halve_rows(row_pair samples, row_pair weights, uint32_t width, uint8_t* out) {
   uint32_t x = 0;
-#pragma GCC unroll 1
-  for (; x + 8 < width; x += 16) wasm_v128_store64_lane(out + x / 2, halve_step(samples, weights, x, false), 0);
+  ROLLED for (; x + 8 < width; x += 16) wasm_v128_store64_lane(out + x / 2, halve_step(samples, weights, x, false), 0);
   if (x < width) wasm_v128_store32_lane(out + x / 2, halve_step(samples, weights, x, true), 0);
 }
 
@@ -65,4 +64,21 @@ static row_pair pair_at(plane p, uint32_t y, uint32_t width, uint32_t height) {
 
 void halve_plane(plane p, plane weights, uint32_t width, uint32_t height) {
   for (uint32_t y = 0; y < height; y += 2) halve_rows(pair_at(p, y, width, height), pair_at(weights, y, width, height), width, plane_row(p, y / 2));
+}
+
+static inline two_rows rearranged(two_rows r, v128_t lanes) { return (two_rows){wasm_i8x16_swizzle(r.upper, lanes), wasm_i8x16_swizzle(r.lower, lanes)}; }
+
+// Makes two pixels from four of each row.
+ALWAYS_INLINE v128_t halve_four(const uint8_t* upper, const uint8_t* lower, bool has_alpha) {
+  const two_rows r = load(upper, lower, false), paired = rearranged(r, wasm_i8x16_make(0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15));
+  if (!has_alpha) return means_of(paired, false, r);
+  return means_of(paired, true, rearranged(r, wasm_i8x16_make(3, 7, 3, 7, 3, 7, -1, -1, 11, 15, 11, 15, 11, 15, -1, -1)));
+}
+
+NEVER_INLINE void halve_pixels(uint8_t* upper, uint8_t* lower, uint32_t width, bool has_alpha, uint8_t* out) {
+  __builtin_memcpy(upper + 4 * width, upper + 4 * width - 4, 4);
+  __builtin_memcpy(lower + 4 * width, lower + 4 * width - 4, 4);
+  uint32_t x = 0;
+  ROLLED for (; x + 2 < width; x += 4) wasm_v128_store64_lane(out + 2 * x, halve_four(upper + 4 * x, lower + 4 * x, has_alpha), 0);
+  if (x < width) wasm_v128_store32_lane(out + 2 * x, halve_four(upper + 4 * x, lower + 4 * x, has_alpha), 0);
 }

@@ -4,7 +4,7 @@
 
 #include "components/image/webp/alpha.h"
 #include "components/image/webp/halving.h"
-#include "src/dec/vp8i_dec.h"
+#include "components/kernels/libwebp/decoder/lossy.h"
 #include "src/webp/format_constants.h"
 
 enum { kStripRows = 16 };
@@ -110,7 +110,7 @@ const uint8_t* webp_decode_lossy(const webp_frame* frame, bool red_first, row_si
   io.put = sink->halvings ? put_halved : put_whole;
   io.bypass_filtering = sink->hides_blocks;
   const uint8_t* const end_of_modes = decoder->br.buf_end;
-  if (VP8Decode(decoder, &io)) return 0;
+  if (lossy_decode(decoder, &io)) return 0;
 
   // Any bits are valid, so a fault shows only when a partition runs out.
   if (decoder->status == VP8_STATUS_USER_ABORT) return lossless_place(&w.alpha.lossless);

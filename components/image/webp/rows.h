@@ -9,7 +9,7 @@ typedef struct row_sink {
   uint8_t* (*room)(struct row_sink*);  // For the next row, which may never come.
   void (*take)(struct row_sink*, const uint8_t* row);
   bool hides_blocks;  // The picture will be made so much smaller that it needs no loop filter.
-  uint32_t halvings;  // Up to 3, and only with `hides_blocks`.
+  uint32_t halvings;  // Only with `hides_blocks`: up to 3 for a lossy frame, and 1 for a lossless one.
   uint32_t taken;     // The rows before this one.
 } row_sink;
 

@@ -21,12 +21,12 @@ static uint8_t* next_row(row_sink* sink) { return picture_rows(&((picture_sink*)
 
 static void take_row(row_sink* sink, const uint8_t* row) {
   picture_sink* const s = (picture_sink*)sink;
-  if (s->checks_hint && !image_is_opaque(row, s->picture.width)) wasm_throw(kFalseHint);
+  if (s->checks_hint && !image_is_opaque(row, picture_halved(&s->picture, sink->halvings).width)) wasm_throw(kFalseHint);
   picture_take(&s->picture, 1);
 }
 
 // An average aliases, so it leaves the resizer a share of the work. With less than this, fine text comes out worse than by libwebp's scaling.
-static uint32_t halvings_for(float shrink) { return shrink >= 16 ? 3 : shrink >= 8 ? 2 : shrink >= 2.75f; }
+static uint32_t halvings_for(const webp_frame* frame, float shrink) { return shrink < 8 || frame->is_lossless ? shrink >= 2.75f : shrink < 16 ? 2 : 3; }
 
 static void decode(void* argument) {
   const attempt* const a = argument;
@@ -38,11 +38,11 @@ static void decode(void* argument) {
   picture_writer* const picture = &s.picture;
   picture_plan(picture, &a->decoding);
 
-  const frame_run run = webp_run_to(&file, file.frames ? picture->frame : 0);
+  frame_run run = webp_run_to(&file, file.frames ? picture->frame : 0);
   if (run.count == 1 && webp_fills_canvas(&file, &run.first)) {
-    picture->may_have_alpha = run.first.has_alpha || !a->trusts_hint;
+    picture->may_have_alpha = run.first.has_alpha |= !a->trusts_hint;
     s.checks_hint = run.first.is_lossless && !picture->may_have_alpha;
-    s.sink.halvings = run.first.is_lossless ? 0 : halvings_for(picture->shrink);
+    s.sink.halvings = halvings_for(&run.first, picture->shrink);
     s.sink.hides_blocks = picture->shrink >= 2;
     picture_begin(picture, picture_halved(picture, s.sink.halvings));
     webp_decode_rows(&file, &run.first, &s.sink);

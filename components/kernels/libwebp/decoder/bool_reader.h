@@ -9,38 +9,45 @@
 #include "components/kernels/simd128.h"
 #include "src/utils/bit_reader_utils.h"
 
+// The part that belongs in registers.
 typedef struct {
-  uint64_t bits;
-  uint32_t count;
-  uint32_t range, shift;            // The range is still to be shifted, so that the next product need not wait for that.
-  const uint8_t *next, *last_word;  // The bits past the last word are false.
+  uint64_t bits;          // A one follows the last of them, which spares a count.
+  uint32_t range, shift;  // The range is still to be shifted, so that the next product need not wait for that.
 } bool_reader;
 
+typedef struct {
+  bool_reader reader;
+  const uint8_t *next, *last_word;  // The bits past the last word are false.
+} partition;
+
 // The partition must come after a header of 4 bytes or more, and its first byte may not be 255.
-static inline bool_reader take_over(const VP8BitReader* from) {
+static inline partition take_over(const VP8BitReader* from) {
   const uint32_t held = from->eof ? 0 : (uint32_t)(from->bits + 8);
-  return (bool_reader){held ? (uint64_t)from->value << (64 - held) : 0, held, from->range + 1, 0, from->buf, from->buf_end - 4};
+  return (partition){{((uint64_t)from->value << 1 | 1) << (63 - held), from->range + 1, 0}, from->buf, from->buf_end - 4};
 }
 
 // Whether a decision has needed bits past the partition's end.
-static inline bool has_run_out(const bool_reader* r) { return (int64_t)(r->count + r->shift) + 8 * (int64_t)(r->last_word + 4 - r->next) < 8; }
+static inline bool has_run_out(const partition* p) {
+  const int64_t held = 63 - __builtin_ctzll(p->reader.bits) + (int)p->reader.shift;
+  return held + 8 * (int64_t)(p->last_word + 4 - p->next) < 8;
+}
 
 // Makes ready for four decisions.
-ALWAYS_INLINE void top_up(bool_reader* r) {
-  if (__builtin_expect(r->count >= 32, 1)) return;
-  const uint32_t beyond = r->next > r->last_word ? (uint32_t)(r->next - r->last_word) : 0;
+ALWAYS_INLINE void top_up(bool_reader* r, partition* from) {
+  if (__builtin_expect((uint32_t)r->bits != 0, 1)) return;
+  const uint8_t* const next = from->next;
+  const uint32_t beyond = next > from->last_word ? (uint32_t)(next - from->last_word) : 0;
   uint32_t word;
-  __builtin_memcpy(&word, r->next - beyond, sizeof word);
-  r->bits |= (uint64_t)(__builtin_bswap32(word) << 8 * beyond % 32) << (32 - r->count);
-  r->count += 32;
-  r->next += sizeof word;
+  __builtin_memcpy(&word, next - beyond, sizeof word);
+  from->next = next + sizeof word;
+  const uint64_t more = (uint64_t)(__builtin_bswap32(word) << 8 * beyond % 32) << 1 | 1;
+  r->bits = (r->bits & (r->bits - 1)) | more << (__builtin_ctzll(r->bits) - 32);
 }
 
 ALWAYS_INLINE void narrow(bool_reader* r, uint32_t range, uint64_t passed) {
   r->range = range;
   r->shift = (uint32_t)__builtin_clz(range) - 24;
   r->bits = (r->bits - passed) << r->shift;
-  r->count -= r->shift;
 }
 
 ALWAYS_INLINE uint32_t split_at(const bool_reader* r, uint32_t probability) {
@@ -67,7 +74,6 @@ ALWAYS_INLINE uint32_t read_sign(bool_reader* r) {
   r->range = (range + 1 + minus) / 2;
   r->shift = 1;
   r->bits = (r->bits - ((uint64_t)(split & minus) << 56)) << 1;
-  --r->count;
   return minus;
 }
 

@@ -87,8 +87,7 @@ ALWAYS_INLINE void remember(VP8LColorCache cache, const uint32_t* pixels, const 
 
 ALWAYS_INLINE void fill(uint32_t* out, uint32_t count, uint32_t pixel) {
   const v128_t four = wasm_u32x4_splat(pixel);
-#pragma GCC unroll 1
-  for (const uint32_t* const end = out + count; out < end; out += 8) wasm_v128_store(out + 4, four), wasm_v128_store(out, four);
+  ROLLED for (const uint32_t* const end = out + count; out < end; out += 8) wasm_v128_store(out + 4, four), wasm_v128_store(out, four);
 }
 
 // Copies as far as the end of the row or of the ring, and returns where it stopped. An engine's memory.copy would be a call.
@@ -101,11 +100,9 @@ ALWAYS_INLINE uint32_t* go_on_copying(state* s, uint32_t* out, const uint32_t* r
   s->left_to_copy -= count;
   if (distance == 1) return fill(out, count, *from), end;
   if (distance < 4) {
-#pragma GCC unroll 1
-    for (uint32_t* to = out; to < end;) *to++ = *from++;
+    ROLLED for (uint32_t* to = out; to < end;) *to++ = *from++;
   } else {
-#pragma GCC unroll 1
-    for (uint32_t* to = out; to < end; to += 8, from += 8) {
+    ROLLED for (uint32_t* to = out; to < end; to += 8, from += 8) {
       wasm_v128_store(to, wasm_v128_load(from));
       wasm_v128_store(to + 4, wasm_v128_load(from + 4));
     }

@@ -49,8 +49,7 @@ ALWAYS_INLINE void add_predictions(int mode, const uint32_t* in, const uint32_t*
   const bool needs_left = mode >= 10 || (mode >= 5 && mode <= 7);
   const v128_t zero = wasm_i32x4_splat(0);
   v128_t before = wasm_v128_load32_splat(out + x - 1);
-#pragma GCC unroll 1
-  do {
+  ROLLED do {
     const v128_t right = wasm_v128_load(above + x + 1), top = wasm_v128_load(above + x), corner = wasm_v128_load(above + x - 1);
     const v128_t residuals = wasm_v128_load(in + x);
     v128_t four;
@@ -100,8 +99,7 @@ NEVER_INLINE static void undo_cross_colour(const VP8LTransform* t, int y, const 
     const v128_t shares = wasm_i16x8_shl(wasm_i16x8_extend_low_i8x16(wasm_v128_load32_zero(tile)), 3);
     const v128_t of_green = wasm_i16x8_shuffle(shares, shares, 1, 0, 1, 0, 1, 0, 1, 0), of_red = wasm_i16x8_shuffle(shares, shares, 2, 2, 2, 2, 2, 2, 2, 2);
     const int end = x + side < width ? x + side : width;
-#pragma GCC unroll 1
-    do {
+    ROLLED do {
       v128_t four = wasm_v128_load(in + x);
       four = add(four, wasm_u16x8_shr(wasm_i16x8_mul(signed_low_bytes(greens_of(four)), of_green), 8));
       wasm_v128_store(out + x, add(four, wasm_u32x4_shr(wasm_i16x8_mul(signed_low_bytes(four), of_red), 24)));
@@ -113,8 +111,7 @@ NEVER_INLINE static void look_up(const VP8LTransform* t, const uint32_t* bundles
   const int bits = t->bits;
   const uint32_t* const end = out + t->xsize;
   if (bits) {
-#pragma GCC unroll 1
-    for (; out < end; out += 1 << bits) {
+    ROLLED for (; out < end; out += 1 << bits) {
       const uint32_t* const colours = bundles + ((*in++ >> 8 & 255) << bits);
       if (bits == 3) wasm_v128_store(out + 4, wasm_v128_load(colours + 4));
       wasm_v128_store(out, wasm_v128_load(colours));
@@ -122,8 +119,7 @@ NEVER_INLINE static void look_up(const VP8LTransform* t, const uint32_t* bundles
     return;
   }
   v128_t last = wasm_v128_not(wasm_v128_load(in)), colours = last;
-#pragma GCC unroll 1
-  for (; out < end; in += 4, out += 4) {
+  ROLLED for (; out < end; in += 4, out += 4) {
     const v128_t indices = wasm_v128_load(in);
     if (wasm_v128_any_true(wasm_v128_xor(indices, last))) {
       const uint8_t* const greens = (const uint8_t*)in + 1;
@@ -147,20 +143,17 @@ NEVER_INLINE static void write_pixels(const uint32_t* in, int width, bool adds_g
   int x = 0;
 #pragma GCC unroll 2
   for (; x + 4 <= width; x += 4) wasm_v128_store(out + 4 * x, arrange(in + x, places, greens));
-#pragma GCC unroll 1
-  for (; x < width; ++x) wasm_v128_store32_lane(out + 4 * x, arrange(in + x, places, greens), 0);
+  ROLLED for (; x < width; ++x) wasm_v128_store32_lane(out + 4 * x, arrange(in + x, places, greens), 0);
 }
 
 NEVER_INLINE static void write_greens(const uint32_t* in, int width, uint8_t* out) {
   int x = 0;
-#pragma GCC unroll 1
-  for (; x + 16 <= width; x += 16) {
+  ROLLED for (; x + 16 <= width; x += 16) {
     v128_t greens[4];
     UNROLLED for (int i = 3; i >= 0; --i) greens[i] = wasm_u32x4_shr(wasm_i32x4_shl(wasm_v128_load(in + x + 4 * i), 16), 24);
     wasm_v128_store(out + x, wasm_u8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(greens[0], greens[1]), wasm_i16x8_narrow_i32x4(greens[2], greens[3])));
   }
-#pragma GCC unroll 1
-  for (; x < width; ++x) out[x] = (uint8_t)(in[x] >> 8);
+  ROLLED for (; x < width; ++x) out[x] = (uint8_t)(in[x] >> 8);
 }
 
 void undo_transforms(const inverse_transforms* inverse, int y, const uint32_t* row, uint8_t* out) {
@@ -206,3 +199,6 @@ inverse_transforms prepare_transforms(const VP8LDecoder* decoder, int width, row
   }
   return inverse;
 }
+
+// Upstream's transforms are then not linked.
+void __wrap_VP8LDspInit(void) {}

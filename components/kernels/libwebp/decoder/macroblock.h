@@ -12,7 +12,7 @@ typedef struct {
 } macroblock_modes;
 
 // Reads those of a row of macroblocks.
-void read_modes(bool_reader* reader, VP8Decoder* dec, macroblock_modes* modes);
+void read_modes(partition* from, VP8Decoder* dec, macroblock_modes* modes);
 
 // The blocks are 16 of luma, 4 of U, 4 of V, and one for the luma's DCs.
 enum { kFirstU = 16, kFirstV = 20, kDcBlock = 24 };
@@ -39,11 +39,16 @@ const token_odds* token_odds_of(const VP8Decoder* dec);
 
 typedef struct {
   residuals residuals;
+  partition from;
   const token_odds* odds;
   coded_edge left;
+
+  // Of the block that is being read. They are here to leave the registers free.
+  const uint8_t* steps;
+  uint8_t* coefficients;
 } token_reader;
 
-void read_residuals(token_reader* tokens, bool_reader* reader, const VP8QuantMatrix* steps, bool has_subblocks, coded_edge* above);
+void read_residuals(token_reader* tokens, const VP8QuantMatrix* steps, bool has_subblocks, coded_edge* above);
 
 typedef struct subblock_predictor subblock_predictor;
 

@@ -11,26 +11,30 @@ enum { kLumaWithoutDc, kLumaDc, kChroma, kLuma };
 
 // All that the reading of one coefficient needs.
 typedef struct {
-  VP8BandProbas odds;
-  uint8_t number, offset, step_offset;  // The offsets are in bytes, into a block and into a quant_t.
+  VP8ProbaArray odds[NUM_CTX];
+  uint8_t count;                // Of the coefficients before it.
+  uint8_t offset, step_offset;  // In bytes, into a block and into a quant_t.
 } place;
 
+// The 17th place of each kind is only read ahead.
 struct token_odds {
-  place kinds[NUM_TYPES][16];
+  place kinds[NUM_TYPES][17];
 };
 
 const token_odds* token_odds_of(const VP8Decoder* dec) {
   const uint64_t kZigzag = 0xfeb7adc963258410;  // A digit for each place, from the lowest.
-  token_odds* const odds = wasm_guard_malloc(sizeof *odds);
+  token_odds* const all = wasm_guard_calloc(1, sizeof *all);
   for (uint32_t i = 0; i < NUM_TYPES * 16; ++i) {
     const uint32_t n = i % 16, at = kZigzag >> 4 * n & 15;
-    odds->kinds[i / 16][n] = (place){*dec->proba.bands_ptr[i / 16][n], (uint8_t)n, (uint8_t)(at / 4 * 16 + at % 4 * 2), n ? sizeof(int) : 0};
+    place* const p = &all->kinds[i / 16][n];
+    *p = (place){.count = (uint8_t)n, .offset = (uint8_t)(at / 4 * 16 + at % 4 * 2), .step_offset = n ? sizeof(int) : 0};
+    memcpy(p->odds, dec->proba.bands_ptr[i / 16][n]->probas, sizeof p->odds);
   }
-  return odds;
+  return all;
 }
 
 // The tree of RFC 6386, section 13.2, from its second branch for a value above 1.
-ALWAYS_INLINE uint32_t read_large_value(bool_reader* r, const uint8_t* p) {
+ALWAYS_INLINE uint32_t read_large_value(bool_reader* r, partition* from, const uint8_t* p, uint32_t fourth) {
   // For each category, the probabilities of its extra bits, and then 0.
   static const uint8_t kExtraBits[6][12] = {
       {159},
@@ -40,8 +44,8 @@ ALWAYS_INLINE uint32_t read_large_value(bool_reader* r, const uint8_t* p) {
       {180, 157, 141, 134, 130},
       {254, 254, 243, 230, 196, 177, 153, 140, 133, 130, 129},
   };
-  top_up(r);
-  if (!decide(r, p[3])) return decide(r, p[4]) ? 3 + read_bit(r, p[5]) : 2;
+  top_up(r, from);
+  if (!decide(r, fourth)) return decide(r, p[4]) ? 3 + read_bit(r, p[5]) : 2;
   uint32_t category, extra = 0;
   if (decide(r, p[6])) {
     const uint32_t high = read_bit(r, p[8]);
@@ -50,34 +54,42 @@ ALWAYS_INLINE uint32_t read_large_value(bool_reader* r, const uint8_t* p) {
     category = read_bit(r, p[7]);
   }
   for (const uint8_t* probability = kExtraBits[category]; *probability; ++probability) {
-    top_up(r);
+    top_up(r, from);
     extra = 2 * extra + read_bit(r, *probability);
   }
-  top_up(r);
+  top_up(r, from);
   return 3 + (2u << category) + extra;
 }
 
+// Most of the time goes on mispredicted branches. A load that is made before one is ready when the processor has recovered.
+ALWAYS_INLINE uint32_t first_four(const uint8_t* odds) {
+  uint32_t word;
+  memcpy(&word, odds, sizeof word);
+  return WITHOUT_ORIGIN(word);
+}
+
 // For a block whose first decision has said that it has coefficients. Returns their count, with those before `at`.
-ALWAYS_INLINE uint32_t read_block(bool_reader* r, const place* at, const uint8_t* p, const int* steps, uint8_t* out) {
+ALWAYS_INLINE uint32_t read_block(bool_reader* r, token_reader* tokens, const place* at, const uint8_t* odds, uint32_t four) {
   for (;;) {
-    while (!decide(r, p[1])) {
-      if (at->number == 15) return 16;
-      p = (++at)->odds.probas[0];
-      top_up(r);
+    for (uint32_t after_zero; after_zero = first_four(at[1].odds[0]), !decide(r, four >> 8 & 255); four = after_zero) {
+      if (at->count == 15) return 16;
+      odds = (++at)->odds[0];
+      top_up(r, &tokens->from);
     }
-    uint32_t value = *(const uint32_t*)((const uint8_t*)steps + at->step_offset);
-    if (decide(r, p[2])) {
-      value *= read_large_value(r, p);
-      p = at[1].odds.probas[2];
+    uint32_t value = 1;
+    if (decide(r, four >> 16 & 255)) {
+      value = read_large_value(r, &tokens->from, odds, four >> 24);
+      odds = at[1].odds[2];
     } else {
-      p = at[1].odds.probas[1];
+      odds = at[1].odds[1];
     }
+    four = first_four(odds);
     const uint32_t minus = read_sign(r);
-    *(int16_t*)(out + at->offset) = (int16_t)((value ^ minus) - minus);
-    if (at->number == 15) return 16;
+    *(int16_t*)(tokens->coefficients + at->offset) = (int16_t)(((value ^ minus) - minus) * *(const uint32_t*)(tokens->steps + at->step_offset));
+    if (at->count == 15) return 16;
     ++at;
-    top_up(r);
-    if (!decide(r, p[0])) return at->number;
+    top_up(r, &tokens->from);
+    if (!decide(r, four & 255)) return at->count;
   }
 }
 
@@ -96,28 +108,31 @@ static const block_place kBlocks[] = {
     TWO_BLOCKS(kFirstU, 4, 4), TWO_BLOCKS(kFirstU + 2, 4, 5), TWO_BLOCKS(kFirstV, 6, 6), TWO_BLOCKS(kFirstV + 2, 6, 7),
 };
 
-NEVER_INLINE void read_residuals(token_reader* tokens, bool_reader* shared, const VP8QuantMatrix* steps, bool has_subblocks, coded_edge* edge_above) {
+NEVER_INLINE void read_residuals(token_reader* tokens, const VP8QuantMatrix* steps, bool has_subblocks, coded_edge* edge_above) {
   uint8_t *const above = (uint8_t*)edge_above, *const left = (uint8_t*)&tokens->left;
   const block_place* block = kBlocks + has_subblocks;
-  bool_reader r = *shared;
+  bool_reader r = tokens->from.reader;
 
   // The kinds come as luma and chroma, or as luma DCs, the rest of luma and chroma. One loop keeps one copy of read_block.
   for (uint32_t kind = has_subblocks ? kLuma : kLumaDc;; kind = kind == kLumaDc ? kLumaWithoutDc : kChroma) {
     const place* const first = tokens->odds->kinds[kind] + (kind == kLumaWithoutDc);
-    const int* const step = kind == kLumaDc ? steps->y2_mat : kind == kChroma ? steps->uv_mat : steps->y1_mat;
+    tokens->steps = (const uint8_t*)(kind == kLumaDc ? steps->y2_mat : kind == kChroma ? steps->uv_mat : steps->y1_mat);
     const block_place* const end = block + (kind == kLumaDc ? 1 : kind == kChroma ? 8 : 16);
     do {
-      // An edge holds a context's share of the offset of its probabilities.
-      const uint8_t* const p = (const uint8_t*)&first->odds + above[block->column] + left[block->row];
-      top_up(&r);
-      if (decide(&r, p[0])) {
+      // An edge holds a context's share of the offset of its odds.
+      const uint8_t* const odds = (const uint8_t*)first->odds + above[block->column] + left[block->row];
+      const uint32_t four = first_four(odds);
+      top_up(&r, &tokens->from);
+      if (decide(&r, four & 255)) {
         above[block->column] = left[block->row] = sizeof(VP8ProbaArray);
-        tokens->residuals.counts[block->number] = (uint8_t)read_block(&r, first, p, step, (uint8_t*)tokens->residuals.pairs + block->offset);
+        tokens->coefficients = (uint8_t*)tokens->residuals.pairs + block->offset;
+        const uint32_t count = read_block(&r, tokens, first, odds, four);
+        tokens->residuals.counts[block->number] = (uint8_t)count;
       } else {
         above[block->column] = left[block->row] = 0;
       }
     } while (++block < end);
     if (kind == kChroma) break;
   }
-  *shared = r;
+  tokens->from.reader = r;
 }

@@ -1,9 +1,12 @@
-// lossless.h by the untouched library, which can resume at any row. It holds the whole picture.
+// lossy.h and lossless.h by the untouched library. That can resume a lossless stream at any row, but holds the whole picture.
 
 #include <string.h>
 
 #include "components/kernels/libwebp/decoder/lossless.h"
+#include "components/kernels/libwebp/decoder/lossy.h"
 #include "src/dec/alphai_dec.h"
+
+bool lossy_decode(VP8Decoder* dec, VP8Io* io) { return VP8Decode(dec, io); }
 
 struct lossless_state {
   int rows_read;

@@ -73,10 +73,8 @@ ALWAYS_INLINE void convert_row(const uint8_t* y, chroma_rows u, chroma_rows v, u
 
 ALWAYS_INLINE void convert_full_chroma(const uint8_t* y, const uint8_t* u, const uint8_t* v, uint8_t* out, int width, bool red_first) {
   int x = 0;
-#pragma GCC unroll 1
-  for (; x + 8 <= width; x += 8) convert(y + x, wasm_u16x8_load8x8(u + x), wasm_u16x8_load8x8(v + x), out + 4 * x, red_first);
-#pragma GCC unroll 1
-  for (; x < width; ++x) convert_one(y + x, (chroma_rows){u + x, u + x}, (chroma_rows){v + x, v + x}, out + 4 * x, 0, 1, red_first);
+  ROLLED for (; x + 8 <= width; x += 8) convert(y + x, wasm_u16x8_load8x8(u + x), wasm_u16x8_load8x8(v + x), out + 4 * x, red_first);
+  ROLLED for (; x < width; ++x) convert_one(y + x, (chroma_rows){u + x, u + x}, (chroma_rows){v + x, v + x}, out + 4 * x, 0, 1, red_first);
 }
 
 // Upstream's upsamplers can also make the lower of two rows, which the decoder never asks for.
@@ -112,8 +110,7 @@ static int place_alpha(const uint8_t* alpha, int alpha_stride, int width, int he
       const v128_t four = wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_v128_load32_zero(alpha + x)));
       wasm_v128_store(out + 4 * x, wasm_v128_or(wasm_v128_and(wasm_v128_load(out + 4 * x), wasm_i32x4_splat(~255)), four));
     }
-#pragma GCC unroll 1
-    for (; x < width; ++x) out[4 * x] = alpha[x];
+    ROLLED for (; x < width; ++x) out[4 * x] = alpha[x];
   }
   return 0;
 }
