@@ -123,6 +123,18 @@ func TestAMalformedWebPHasItsTrueOffset(t *testing.T) {
 	}
 }
 
+func TestARefusedWebPHasTheOffsetOfTheReason(t *testing.T) {
+	decoder, plain, limit := fixture.New(t, webpDecoder), pictures.ClearWebP(9, 9, 1), qip.Uniforms{"max_pixels": "80"}
+	got := []int{
+		int(decoder.Rejects("too_many_pixels", plain, limit).Offset),
+		int(decoder.Rejects("too_many_pixels", pictures.ExtendedWebP(0, image.Pt(9, 9), pictures.WebPChunks(plain)), limit).Offset),
+		int(decoder.Rejects("animation", pictures.AnimatedWebP(0, image.Pt(9, 9), nil), nil).Offset),
+	}
+	if !slices.Equal(got, []int{20, 24, 20}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestALenientWebPGivesTheRowsSoFar(t *testing.T) {
 	decoders, lenient := newTwins(t, webpDecoder), qip.Uniforms{"lenient": "1"}
 	for _, picture := range []*image.NRGBA{pictures.Noise(40, 160, false), pictures.Cutout(40, 160)} {

@@ -4,6 +4,8 @@
 #include "components/sdk/orientation.h"
 #include "src/dec/vp8_dec.h"
 
+enum { kCanvasSizeAt = kFirstChunkAt + kChunkHeader + kCanvasAt };
+
 // The functions that read a part of the file return NULL, or the place of its fault.
 
 static const uint8_t* bytes_at(const webp_file* file, uint32_t at) { return file->decoding->job->input + at; }
@@ -136,12 +138,12 @@ static void read_chunks(webp_file* file) {
   const uint8_t* const fault = flags & kHasAnimation ? count_frames(file) : read_picture(file, kFirstChunkAt, file->end, job->input_size, &file->first);
   if (fault && !(file->frames && file->decoding->lenient)) webp_refuse(file, fault);
   if (is_extended && !file->frames && (file->width != file->first.width || file->height != file->first.height)) {
-    image_refuse_damaged(job, kFirstChunkAt + kChunkHeader + kCanvasAt);
+    image_refuse_damaged(job, kCanvasSizeAt);
   }
 }
 
 webp_file webp_open(const image_decoding* decoding) {
-  const qip_job* const job = decoding->job;
+  qip_job* const job = decoding->job;
   webp_file file = {.decoding = decoding};
   // Like libwebp, this also takes a stream with no chunks around it.
   webp_frame bare = {.stream = job->input, .stream_size = job->input_size, .is_lossless = VP8LCheckSignature(job->input, job->input_size)};
@@ -150,6 +152,9 @@ webp_file webp_open(const image_decoding* decoding) {
   } else {
     read_chunks(&file);
   }
+  const uint32_t size_at = file.width ? kCanvasSizeAt : (uint32_t)(file.first.stream - job->input);
   if (!file.frames) file.width = file.first.width, file.height = file.first.height;
+  const image_status status = image_check_size(decoding->limits, file.width, file.height);
+  if (status) image_refuse(job, status, size_at);
   return file;
 }

@@ -25,7 +25,7 @@ typedef struct {
   bool is_cut;
 } webp_file;
 
-// Checks the chunks and each frame's header. A lenient decoding drops the frames from the first bad one on.
+// Checks the limits, the chunks and each frame's header. A lenient decoding drops the frames from the first bad one on.
 webp_file webp_open(const image_decoding* decoding);
 
 // Returns the first frame from `*at` on, and moves past it. The file must have one more.

@@ -1,7 +1,7 @@
 // Predicts a macroblock and adds its residuals, straight into the rows that the loop filter takes.
 //
 // Upstream works in a buffer that it copies from and to, and calls through a pointer for each block's mode and transform.
-// Here the transforms take two blocks at once, and the ten modes of a subblock are one formula with no branch.
+// Here the transforms take two blocks at once, and all modes of a subblock but the mean are one formula.
 
 #include <string.h>
 
@@ -10,9 +10,9 @@
 // A subblock's edge is a vector: the corner in byte 3, then the 8 samples above, and then the 4 to the left.
 enum { kCornerLane = 3, kAboveLane = 4, kLeftLane = 12, kNoLane = 0x80 };
 
-// For each sample, the lanes of the edge that make it: (before + 2 * middle + after) / 4 + plus - minus + the mean of `summed`.
+// For each sample, the lanes of the edge that make it: (before + 2 * middle + after) / 4 + plus - minus.
 struct subblock_predictor {
-  _Alignas(16) uint8_t before[16], middle[16], after[16], plus[16], minus[16], summed[16];
+  _Alignas(16) uint8_t before[16], middle[16], after[16], plus[16], minus[16];
 };
 
 // Counts along the edge from its lowest sample, 0, through the corner, 4, to the last one above, 12.
@@ -24,7 +24,6 @@ SMALL reconstructor reconstructor_of(const VP8Decoder* dec) {
                                          "ghijhijkijkljklm", "FGHIghijGHIkhijl", "DefgCdDeBcCdAbBc", "CcBbBbAaAa@@@@@@"};
   subblock_predictor* const all = memset(wasm_guard_malloc(NUM_BMODES * sizeof *all), kNoLane, NUM_BMODES * sizeof *all);
   for (int i = 0; i < 16; ++i) {
-    if (i % 2 == 0) all[B_DC_PRED].summed[i] = (uint8_t)((i < 8 ? kAboveLane : kLeftLane) + i / 2 % 4);
     subblock_predictor* p = all + B_TM_PRED;
     p->before[i] = p->middle[i] = p->after[i] = (uint8_t)(kAboveLane + i % 4);
     p->plus[i] = (uint8_t)(kLeftLane + i / 4);
@@ -57,11 +56,15 @@ ALWAYS_INLINE v128_t total_of(v128_t a) {
 ALWAYS_INLINE v128_t pick(v128_t edge, const uint8_t* lanes) { return wasm_i8x16_swizzle(edge, wasm_v128_load(lanes)); }
 
 ALWAYS_INLINE v128_t predict_subblock(const subblock_predictor* p, v128_t edge) {
-  const v128_t eighth = wasm_u16x8_shr(wasm_i16x8_add(total_of(pick(edge, p->summed)), wasm_i16x8_splat(4)), 3);
   const v128_t before = pick(edge, p->before), after = pick(edge, p->after);
   const v128_t outer = wasm_i8x16_sub(wasm_u8x16_avgr(before, after), wasm_v128_and(wasm_v128_xor(before, after), wasm_i8x16_splat(1)));
-  const v128_t directed = offset_by(wasm_u8x16_avgr(outer, pick(edge, p->middle)), pick(edge, p->plus), pick(edge, p->minus));
-  return wasm_v128_or(directed, wasm_i8x16_shuffle(eighth, eighth, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+  return offset_by(wasm_u8x16_avgr(outer, pick(edge, p->middle)), pick(edge, p->plus), pick(edge, p->minus));
+}
+
+// Each 16-bit lane has the sum of the four bytes that each word has.
+ALWAYS_INLINE v128_t sum_of_four(v128_t words) {
+  const v128_t pairs = wasm_u16x8_extadd_pairwise_u8x16(words);
+  return wasm_i16x8_add(pairs, wasm_i16x8_shuffle(pairs, wasm_i16x8_splat(0), 1, 0, 3, 2, 5, 4, 7, 6));
 }
 
 ALWAYS_INLINE v128_t add_residual(v128_t samples, wide residual) {
@@ -105,9 +108,12 @@ ALWAYS_INLINE v128_t four_lefts(const uint8_t* left, int stride) {
   return wasm_u32x4_splat(left[0] | left[stride] << 8 | left[2 * stride] << 16 | (uint32_t)left[3 * stride] << 24);
 }
 
-// `window` starts four samples before the block's own above, and `left` has its left edge in the last four lanes.
-ALWAYS_INLINE v128_t make_subblock(const subblock_predictor* p, v128_t window, v128_t left, const wide* residual) {
-  return add_residual(predict_subblock(p, wasm_i32x4_shuffle(window, left, 0, 1, 2, 7)), *residual);
+// `window` starts four samples before the block's own above, and `left` has its left edge in each word.
+ALWAYS_INLINE v128_t make_subblock(const subblock_predictor* predictors, int mode, v128_t window, v128_t left, const wide* residual) {
+  if (mode != B_DC_PRED) return add_residual(predict_subblock(predictors + mode, wasm_i32x4_shuffle(window, left, 0, 1, 2, 7)), *residual);
+  const v128_t aboves = wasm_i16x8_add(sum_of_four(wasm_i32x4_shuffle(window, window, 1, 1, 1, 1)), wasm_i16x8_splat(4));
+  const v128_t mean = wasm_u16x8_shr(wasm_i16x8_add(sum_of_four(left), aboves), 3);
+  return wasm_u8x16_narrow_i16x8(wasm_i16x8_add(mean, residual->low), wasm_i16x8_add(mean, residual->high));
 }
 
 NEVER_INLINE static void make_subblocks(const subblock_predictor* predictors, const square* s, v128_t beyond, const uint8_t* modes, const pair_residual* pairs) {
@@ -119,10 +125,10 @@ NEVER_INLINE static void make_subblocks(const subblock_predictor* predictors, co
   for (const uint8_t* const end = modes + 16; modes < end; modes += 4, pairs += 2, lefts += 4 * left_stride) {
     const v128_t left = four_lefts(lefts, left_stride);
     four_vectors f;
-    f.v[0] = make_subblock(predictors + modes[0], wasm_i32x4_shuffle(corner, above, 3, 4, 5, 6), left, &pairs[0].left);
-    f.v[1] = make_subblock(predictors + modes[1], above, wasm_i8x16_swizzle(f.v[0], last_column), &pairs[0].right);
-    f.v[2] = make_subblock(predictors + modes[2], wasm_i32x4_shuffle(above, beyond, 1, 2, 3, 4), wasm_i8x16_swizzle(f.v[1], last_column), &pairs[1].left);
-    f.v[3] = make_subblock(predictors + modes[3], wasm_i32x4_shuffle(above, beyond, 2, 3, 4, 5), wasm_i8x16_swizzle(f.v[2], last_column), &pairs[1].right);
+    f.v[0] = make_subblock(predictors, modes[0], wasm_i32x4_shuffle(corner, above, 3, 4, 5, 6), left, &pairs[0].left);
+    f.v[1] = make_subblock(predictors, modes[1], above, wasm_i8x16_swizzle(f.v[0], last_column), &pairs[0].right);
+    f.v[2] = make_subblock(predictors, modes[2], wasm_i32x4_shuffle(above, beyond, 1, 2, 3, 4), wasm_i8x16_swizzle(f.v[1], last_column), &pairs[1].left);
+    f.v[3] = make_subblock(predictors, modes[3], wasm_i32x4_shuffle(above, beyond, 2, 3, 4, 5), wasm_i8x16_swizzle(f.v[2], last_column), &pairs[1].right);
     f = transpose_words(f);
     UNROLLED for (int y = 0; y < 4; ++y, out += stride) wasm_v128_store(out, f.v[y]);
     above = f.v[3];
