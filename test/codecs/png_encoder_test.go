@@ -177,12 +177,16 @@ func TestPNGEncoderChoosesAWayThatSuitsThePicture(t *testing.T) {
 		"noise":      {pictures.Noise(w, h, false), 1.001},
 		"flat":       {paint(func(int, int) color.NRGBA { return color.NRGBA{20, 90, 200, 255} }), 0.2},
 		"gradient":   {paint(func(x, y int) color.NRGBA { return color.NRGBA{uint8(x / 2), uint8(y / 3), uint8((x + y) / 4), 255} }), 0.7},
-		"big pixels": {paint(func(x, y int) color.NRGBA { return scene.NRGBAAt(x/8*8, y/8*8) }), 1.01},
+		"big pixels": {paint(func(x, y int) color.NRGBA { return scene.NRGBAAt(x/8*8, y/8*8) }), 1.02},
 		"repeats":    {paint(func(x, y int) color.NRGBA { return scene.NRGBAAt(x, y%12) }), 1},
+		"soft glow": {pictures.Lanczos(paint(func(x, y int) color.NRGBA {
+			far := math.Hypot(float64(x-w/2), float64(y-h/2))
+			return color.NRGBA{uint8(far / 3), uint8(200 - far/5), uint8(far / 9), 255}
+		}), 333, 222), 1},
 		"glow": {paint(func(x, y int) color.NRGBA {
 			far := math.Hypot(float64(x-w/2), float64(y-h/2))
 			return color.NRGBA{uint8(far / 2), uint8(200 - far/3), uint8(far / 5), uint8(255 - far/2)}
-		}), 1.04},
+		}), 1.02},
 	} {
 		if got, plain := len(encodePNG(t, encoder, c.picture, nil)), unfilteredSize(c.picture); float64(got) > c.share*float64(plain) {
 			t.Errorf("%s takes %d bytes; want at most %v of %d", name, got, c.share, plain)

@@ -9,7 +9,8 @@
 enum { kBand = 2 << 20, kBandOfZeros = 128 << 10 };
 
 // A block ends when it has this many literals and matches, which is checked after each piece of a row.
-enum { kBlockSymbols = 14000, kBlockSymbolsOfZeros = 60000, kPiece = 6000 };
+// Short blocks follow a picture more closely, but with no search their codes would take much of the time.
+enum { kBlockSymbols = 8000, kBlockSymbolsOfZeros = 60000, kPiece = 6000 };
 _Static_assert(kPiece % 12 == 0, "a piece is whole pixels of any size");
 _Static_assert(kBlockSymbols + (kPiece + kLongestMatch) / kShortestMatch < kMostBlockMatches, "the matches fit");
 

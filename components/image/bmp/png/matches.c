@@ -21,6 +21,12 @@ ALWAYS_INLINE uint32_t match_length(const uint8_t* at, uint32_t distance, uint32
   return least(length + (uint32_t)__builtin_ctz(others | 0x10000), most);
 }
 
+ALWAYS_INLINE uint32_t length_backwards(const uint8_t* at, uint32_t distance, uint32_t most) {
+  uint32_t length = 0, others;
+  while (!(others = differences(at - length - 16, distance)) && length + 16 < most) length += 16;
+  return least(length + (uint32_t)__builtin_clz(others << 16 | 0x8000), most);
+}
+
 ALWAYS_INLINE void add_match(match_finder* f, uint32_t start, uint32_t length, uint32_t distance) {
   f->matches[f->count++] = (deflate_match){start, (uint16_t)length, (uint16_t)distance};
   f->saved += length - 1;
@@ -69,6 +75,23 @@ ALWAYS_INLINE distances remember(match_finder* f, hashes h, uint64_t bytes, uint
   return last;
 }
 
+// Pixels are whole in this many bytes, at any step.
+enum { kGroup = 24 };
+
+// Remembers the pixels that start from `at` to before `end`, but for those within runs. `starts` has a bit for each pixel of a group.
+ALWAYS_INLINE void remember_edges(match_finder* f, hashes h, uint32_t starts, uint32_t step, uint32_t at, uint32_t end) {
+  const uint8_t* const data = f->data;
+  for (; at < end; at += kGroup) {
+    uint32_t edges = differences(data + at + 16, step) << 16 | differences(data + at, step);
+    if (!edges) continue;
+    edges |= edges >> 1, edges |= edges >> 2, edges |= edges >> 4;
+    for (edges &= starts & ((1u << least(end - at, kGroup)) - 1); edges; edges &= edges - 1) {
+      const uint32_t place = at + (uint32_t)__builtin_ctz(edges);
+      remember(f, h, load64(data + place), place);
+    }
+  }
+}
+
 typedef struct {
   uint32_t length, distance;
   int32_t worth;
@@ -79,28 +102,21 @@ enum { kBitsPerByte = 5 };
 
 ALWAYS_INLINE void consider(candidate* best, const uint8_t* at, uint32_t distance, uint32_t most) {
   const uint32_t length = match_length(at, distance, most);
-  const int32_t worth = (int32_t)(kBitsPerByte * length) + __builtin_clz(distance);
+  if (length < kShortestMatch) return;
+  // One that also fits the bytes before it may replace the last match.
+  const int32_t worth = (int32_t)(kBitsPerByte * length + length_backwards(at, distance, 16)) + __builtin_clz(distance);
   if (worth > best->worth) *best = (candidate){length, distance, worth};
 }
 
-// Grows a match back over literals, and over earlier matches that it can replace whole. Returns whether it is taken.
-ALWAYS_INLINE bool take(match_finder* f, uint32_t start, candidate match, uint32_t covered) {
-  const uint8_t* const data = f->data;
-  const uint32_t end = start + match.length, distance = match.distance;
-  const uint32_t earliest = end > kLongestMatch + distance ? end - kLongestMatch : distance;
-  uint32_t count = f->count;
-  for (;;) {
-    while (start > covered && start > earliest && data[start - 1] == data[start - 1 - distance]) --start;
-    if (!count || start > covered) break;
-    const deflate_match last = f->matches[count - 1];
-    if (last.start < earliest || match_length(data + last.start, distance, last.length) < last.length) break;
-    start = last.start;
-    f->saved -= last.length - 1u;
-    covered = --count ? f->matches[count - 1].start + f->matches[count - 1].length : f->block_start;
-  }
+// Grows a match back over literals, and over earlier matches of which too little is then left. Returns whether it is taken.
+ALWAYS_INLINE bool take(match_finder* f, uint32_t start, candidate match) {
+  const uint32_t end = start + match.length, room = least(least(kLongestMatch - match.length, start - match.distance), start - f->block_start);
+  start -= length_backwards(f->data + start, match.distance, room);
+  while (f->count && start < f->matches[f->count - 1].start + kShortestMatch) f->saved -= f->matches[--f->count].length - 1u;
+  const uint32_t covered = f->count ? f->matches[f->count - 1].start + f->matches[f->count - 1].length : 0;
+  if (start < covered) start = covered;
   if (end - start < f->rules.shortest) return false;
-  f->count = count;
-  add_match(f, start, end - start, distance);
+  add_match(f, start, end - start, match.distance);
   return true;
 }
 
@@ -108,16 +124,16 @@ NEVER_INLINE static void find_repeats(match_finder* f, uint32_t at, uint32_t end
   const uint8_t* const data = f->data;
   const match_rules rules = f->rules;
   const hashes h = hashes_for(rules);
-  const uint32_t step = rules.step, pixels_in_a_vector = 16 / step * step;
+  const uint32_t step = rules.step, starts = ((1u << kGroup) - 1) / ((1u << step) - 1), per_step = 65535 / step + 1;
   uint32_t covered = f->covered;
-  for (; at < end; at += step) {
-    const uint64_t bytes = load64(data + at);
-    const bool is_in_run = bytes == load64(data + at - step);
+  for (;; at += step) {
     if (at + step <= covered) {
-      if (!is_in_run) remember(f, h, bytes, at);
-      else while (at + step + pixels_in_a_vector <= covered && !differences(data + at + 8, step)) at += pixels_in_a_vector;
-      continue;
+      const uint32_t next = at + ((least(covered, end) - at) * per_step >> 16) * step;
+      const bool is_run = f->count && f->matches[f->count - 1].distance == step && next - at > kGroup;
+      remember_edges(f, h, starts, step, is_run ? next - kGroup / 2 : at, next);
+      at = next;
     }
+    if (at >= end) break;
 
     // The last match may have ended within this pixel.
     const uint32_t start = at > covered ? at : covered, most = least(f->size - start, kLongestMatch), reach = least(start, kDeflateWindow);
@@ -125,15 +141,17 @@ NEVER_INLINE static void find_repeats(match_finder* f, uint32_t at, uint32_t end
     candidate best = {0};
     if (step <= reach && here[0] == *(here - step)) consider(&best, here, step, most);
     if (best.length < most && rules.stride <= reach && here[0] == *(here - rules.stride)) consider(&best, here, rules.stride, most);
-    if (!is_in_run) {
+    const uint64_t bytes = load64(data + at);
+    if (bytes != load64(data + at - step)) {
       const distances last = remember(f, h, bytes, at);
       if (last.few - 1 < reach && best.length < 8) consider(&best, here, last.few, most);
       for (uint32_t distance = last.more, tries = rules.depth; distance - 1 < reach && tries && best.length < most; --tries) {
-        if (here[best.length] == *(here + best.length - distance)) consider(&best, here, distance, most);
+        const uint8_t* const last_byte = here + best.length - !!best.length;
+        if (*last_byte == *(last_byte - distance)) consider(&best, here, distance, most);
         distance += f->to_earlier[(at - distance) % kDeflateWindow];
       }
     }
-    if (best.length >= kShortestMatch && take(f, start, best, covered)) {
+    if (best.length && take(f, start, best)) {
       covered = start + best.length;
       continue;
     }
@@ -142,7 +160,7 @@ NEVER_INLINE static void find_repeats(match_finder* f, uint32_t at, uint32_t end
     for (uint32_t next = start + 1; next < at + step && next + kShortestMatch <= f->size && step <= reach; ++next) {
       if ((load64(data + next) ^ load64(data + next - step)) & 0xffffff) continue;
       best = (candidate){.length = match_length(data + next, step, least(f->size - next, kLongestMatch)), .distance = step};
-      if (take(f, next, best, covered)) covered = next + best.length;
+      if (take(f, next, best)) covered = next + best.length;
       break;
     }
   }

@@ -1,6 +1,6 @@
 #include "components/image/bmp/png/trial.h"
 
-// From this level on, every filter is tried on a larger sample, and no method is preferred for its speed.
+// From this level on, every filter is tried, and on a larger sample. No method is preferred for its speed.
 enum { kThoroughLevel = 4 };
 
 // In bytes of the direct form. Such a picture has time for a deeper search.
@@ -59,7 +59,7 @@ static bool try_filter(const trial* t, png_method method, float margin, choice* 
   const bool is_sampled = t->thick.strips;
   const float size = estimate(t, method);
   if (size * (is_sampled && !best->method.filter ? margin : 1) >= best->size) return false;
-  if (is_sampled && size_of(t, method, t->thick) > margin * size_of(t, best->method, t->thick)) return false;
+  if (is_sampled && size_of(t, method, t->thick) > size_of(t, best->method, t->thick)) return false;
   *best = (choice){method, size};
   return true;
 }
@@ -80,8 +80,10 @@ png_method png_choose_method(png_source* s, uint32_t level, uint8_t* scratch, ui
   }
   // This is how a photograph goes. A search would gain it little.
   if (try_filter(&t, quick, 1.1f, &best) && !is_thorough) return quick;
-  for (png_filter filter = is_thorough ? kFilterSub : kFilterPaeth; filter <= kFilterPaeth; ++filter) {
-    try_filter(&t, (png_method){s->direct, filter, depth}, 1.04f, &best);
+  // The more a picture repeats itself, the less a few rows tell.
+  const float margin = best.size < (float)(stride * s->bmp->height / 5) ? 1.8f : 1.04f;
+  for (png_filter filter = kFilterSub; filter <= (is_thorough ? kFilterPaeth : kFilterSub); ++filter) {
+    try_filter(&t, (png_method){s->direct, filter, depth}, margin, &best);
   }
   return best.method;
 }
