@@ -71,6 +71,14 @@ func TestAWholeJPEGNeedsNoEndMarker(t *testing.T) {
 	}
 }
 
+func TestWhatFollowsAJPEGsOnlyScanIsNotRead(t *testing.T) {
+	decoder := fixture.New(t, jpegDecoder)
+	for _, settings := range []string{"", "-arithmetic"} {
+		file := cjpeg(t, pictures.Scene(20, 20), settings)
+		sameBytes(t, decoder.Output(slices.Concat(file[:len(file)-2], []byte("\xff\xfe\x70\x00"), endOfJPEG), nil), decoder.Output(file, nil), settings)
+	}
+}
+
 func TestAJPEGThatIsCutAnywhereIsRefusedAsCut(t *testing.T) {
 	decoder := fixture.New(t, jpegDecoder)
 	for _, settings := range append(jpegCodings(t), "-arithmetic", "-arithmetic -progressive") {

@@ -13,7 +13,7 @@ def jpeg_to_bmp(name, **kwargs):
         "heap": linear(8.25, 16 * MIB),
         "input_type": JPEG.content_type,
         "max_side": 65500,
-        "max_size": 119000,
+        "max_size": 119500,
         "srcs": [Label(":to_bmp.c")],
     } | kwargs))
 

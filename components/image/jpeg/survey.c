@@ -45,7 +45,8 @@ scan_survey survey_scans(j_decompress_ptr jpeg) {
 
   const uint8_t *at = jpeg->src->next_input_byte, *const end = at + jpeg->src->bytes_in_buffer;
   while (end - (at = find_marker(at, end)) >= 4 && at[1] != kEndOfImage) {
-    const size_t length = length_at(at);
+    // libjpeg reads no segment after a file's only scan, so a false length there must not hide the end.
+    const size_t length = jpeg_has_multiple_scans(jpeg) ? length_at(at) : 0;
     if (length > (size_t)(end - at) - 2) break;
     if (at[1] == kStartOfScan && length >= 2) note_scan(jpeg, at + 4, length - 2, finished);
     at += 2 + length;
