@@ -29,7 +29,7 @@ def jp2_to_bmp(name, **kwargs):
         "heap": _heap,
         "input": _input,
         "input_type": JP2.content_type,
-        "max_size": 166000,
+        "max_size": 164400,
         "srcs": [Label(":to_bmp.c")],
         "uniforms": DECODER["uniforms"] | {"reduce": qip_uniform.range(default = 0, min = 0, max = 32)},
         "untuned_heap": _whole_planes_heap,

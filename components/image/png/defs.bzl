@@ -24,7 +24,7 @@ def bmp_to_png(name, **kwargs):
         "deps": [Label("//components/image/bmp/png")],
         # Four rows, which may each be the whole image, the indices of an RLE image, and the compressor.
         "heap": linear(17, 6 * MIB),
-        "max_size": 42300,
+        "max_size": 42000,
         # Each row has one byte more, and may be one pixel wide.
         "output": linear(5, 256 * KIB),
         "output_type": PNG.content_type,

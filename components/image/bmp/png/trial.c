@@ -1,5 +1,7 @@
 #include "components/image/bmp/png/trial.h"
 
+#include "components/kernels/hints.h"
+
 // From this level on, every filter is tried, and on a larger sample. No method is preferred for its speed.
 enum { kThoroughLevel = 4 };
 
@@ -64,7 +66,7 @@ static bool try_filter(const trial* t, png_method method, float margin, choice* 
   return true;
 }
 
-png_method png_choose_method(png_source* s, uint32_t level, uint8_t* scratch, uint8_t* end) {
+SMALL NEVER_INLINE png_method png_choose_method(png_source* s, uint32_t level, uint8_t* scratch, uint8_t* end) {
   static const uint16_t kDepths[] = {1, 1, 4, 16, 16, 32, 64, 128, 512, 2048};
   const uint32_t stride = 1 + png_row_size(s->direct, s->bmp->width), depth = kDepths[level] * (stride * s->bmp->height <= kSmallPicture ? 4 : 1);
   const png_method plain = {s->direct, kFilterNone, depth}, indexed = {png_indexed_form(&s->palette), kFilterNone, depth}, quick = {s->direct, kFilterPaeth, 0};
