@@ -101,7 +101,7 @@ func TestHDRPNGIsRefusedAtItsTag(t *testing.T) {
 }
 
 func pngEXIF(orientation uint16) []byte {
-	return pictures.Chunk("eXIf", bytes.TrimPrefix(pictures.EXIF(orientation), []byte("Exif\x00\x00")))
+	return pictures.Chunk("eXIf", pictures.EXIF(orientation))
 }
 
 // pngHeader passes the least that the component asks for, and returns the size, the frames and the alpha.

@@ -12,7 +12,7 @@ def png_to_bmp(name, **kwargs):
         # A batch of rows, inflated and unfiltered, at up to 8 bytes a pixel. It may be the whole image. And a profile.
         "heap": linear(16.25, 10 * MIB),
         "input_type": PNG.content_type,
-        "max_size": 53000,
+        "max_size": 51200,
         "srcs": [Label(":to_bmp.c")],
         # libpng has two rows of its own.
         "untuned_heap": linear(24.25, 10 * MIB),

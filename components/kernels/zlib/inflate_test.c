@@ -68,14 +68,22 @@ static void put_lengths(const code* of_lengths, const uint8_t* lengths, uint32_t
   }
 }
 
-static void put_random_codes(void) {
+// Leaves one code of one bit, or none.
+static void thin_out(code* c, uint32_t count) {
+  memset(c, 0, sizeof *c);
+  c->lengths[random_below(count)] = (uint8_t)random_below(2);
+}
+
+static void put_random_codes(bool are_sparse) {
   static const uint8_t kOrder[] = {16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15};
   code of_lengths;
   random_code(&of_lengths, sizeof kOrder, 7);
   random_code(&symbols, kSymbols, 15);
   random_code(&distances, kDistances, 15);
+  code stated = of_lengths;
+  if (are_sparse) random_below(4) ? thin_out(&distances, kDistances) : thin_out(&stated, sizeof kOrder);
   put_number((kSymbols - kFirstLength) | (kDistances - 1) << 5 | (sizeof kOrder - 4) << 10, 14);
-  for (uint32_t i = 0; i < sizeof kOrder; ++i) put_number(of_lengths.lengths[kOrder[i]], 3);
+  for (uint32_t i = 0; i < sizeof kOrder; ++i) put_number(stated.lengths[kOrder[i]], 3);
   put_lengths(&of_lengths, symbols.lengths, kSymbols);
   put_lengths(&of_lengths, distances.lengths, kDistances);
 }
@@ -114,7 +122,7 @@ static uint32_t put_block(uint32_t size, uint32_t end, bool is_last, uint32_t fa
     for (; size < end; ++size) put_number(random_word(), 8);
     return size;
   }
-  kind == 1 ? use_fixed_codes() : put_random_codes();
+  kind == 1 ? use_fixed_codes() : put_random_codes(false);
   while (size < end) {
     const uint32_t length = 3 + random_below(2u << random_below(8)), farthest = size < kWindow ? size : kWindow;
     if (size >= fault_at && size < kWindow) {
@@ -146,13 +154,17 @@ static outcome inflate_by_zlib(uint32_t stream_size) {
   return (outcome){sizeof wanted - z.avail_out, {is_faulty ? kStreamIsFaulty : status == Z_STREAM_END ? kStreamEnded : kStreamRanDry, stream_size - z.avail_in}};
 }
 
-// Returns the stream's size.
-static uint32_t write_stream(uint32_t output_size, uint32_t fault_at) {
+static void begin_stream(void) {
   memset(stream, 0, bit_count / 8 + 1);
   bit_count = 0;
   put_number(0x9c78, 16);
+}
+
+// Returns the stream's size.
+static uint32_t write_stream(uint32_t output_size, uint32_t fault_at) {
+  begin_stream();
   for (uint32_t size = 0, is_last = false; !is_last;) {
-    const uint32_t end = size + random_below(1u << random_below(16)) % output_size;
+    const uint32_t end = size + random_below(1u << random_below(16)) % (output_size + 1);
     size = put_block(size, end, is_last = end >= output_size, fault_at);
   }
   put_number(0, -bit_count % 8);
@@ -207,11 +219,23 @@ uint32_t check_inflate(uint32_t rounds) {
 // Short streams are mostly headers.
 uint32_t check_damaged_headers(uint32_t rounds) {
   for (uint32_t round = 1, size = 0; round <= rounds; ++round) {
-    if (round % 20 == 1) size = write_stream(1 + random_below(200), UINT32_MAX);
+    if (round % 20 == 1) size = write_stream(1 + random_below(200), random_below(800));
     const uint32_t at = random_below(size) >> random_below(6), change = random_below(2) ? 1u << random_below(8) : random_below(256);
     stream[at] ^= change;
     if (!agrees(size) || !agrees(at + random_below(size - at) / (1 + random_below(40)))) return round;
     stream[at] ^= change;
+  }
+  return 0;
+}
+
+// zlib allows some codes that leave bit strings unused, until one of those comes.
+uint32_t check_sparse_codes(uint32_t rounds) {
+  for (uint32_t round = 1; round <= rounds; ++round) {
+    begin_stream();
+    put_number(2 << 1, 3);
+    put_random_codes(true);
+    for (uint32_t words = random_below(30); words; --words) put_number(random_word(), 32);
+    if (!agrees(bit_count / 8)) return round;
   }
   return 0;
 }
