@@ -21,8 +21,12 @@ image_status image_reserve_encoding(qip_job* job, uint32_t width, uint32_t heigh
 }
 
 bool image_is_opaque(const uint8_t* pixels, uint32_t count) {
+  // A loop that may stop at any pixel would not be put in vectors.
+  enum { kBatch = 4096 };
   uint32_t all = UINT32_MAX;
-  for (size_t i = 0; i < count; ++i) all &= load_le32(pixels + 4 * i);
+  for (size_t i = 0; i < count && all >> 24 == 255;) {
+    for (const size_t end = count - i < kBatch ? count : i + kBatch; i < end; ++i) all &= load_le32(pixels + 4 * i);
+  }
   return all >> 24 == 255;
 }
 
