@@ -13,7 +13,7 @@ def webp_to_bmp(name, **kwargs):
         "heap": linear(5.5, 16 * MIB),
         "input_type": WEBP.content_type,
         "max_side": 16384,
-        "max_size": 125000,
+        "max_size": 107000,
         "profile": Label("//components/image:webp_profile"),
         "srcs": [Label(":to_bmp.c")],
         # Upstream also holds a lossless frame whole, or an alpha plane twice.
