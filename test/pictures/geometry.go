@@ -1,17 +1,10 @@
 package pictures
 
 import (
-	"encoding/binary"
 	"image"
 	"image/color"
 	"math"
 )
-
-// EXIF makes the TIFF data that states an orientation.
-func EXIF(orientation uint16) []byte {
-	entry := binary.BigEndian.AppendUint16([]byte("MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01"), orientation)
-	return append(entry, 0, 0, 0, 0, 0, 0)
-}
 
 // Upright is what a stored picture shows under an EXIF orientation.
 func Upright(stored *image.NRGBA, orientation uint16) *image.NRGBA {

@@ -1,13 +1,5 @@
 package pictures
 
-import "slices"
-
-// RIFFChunk makes a chunk of a WebP file, or with "RIFF" the whole.
-func RIFFChunk(kind string, data ...[]byte) []byte {
-	body := slices.Concat(data...)
-	return slices.Concat(le.AppendUint32([]byte(kind), uint32(len(body))), body, make([]byte, len(body)%2))
-}
-
 // ClearWebP makes a lossless WebP of clear pixels that declares some groups of Huffman codes, and uses the last.
 // Each code has one symbol, so the pixels take no bits.
 func ClearWebP(width, height, groups int) []byte {

@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"rules_wasm_c/internal/painting"
-	"rules_wasm_c/test/pictures"
 )
 
 const width, height = 650, 490
@@ -35,11 +34,11 @@ func stencil(width, height int) *image.NRGBA {
 func extended(setting string, file []byte) []byte {
 	place := image.Rect(0, 0, width, height)
 	if orientation, ok := map[string]uint16{"exif3": 3, "exif6": 6}[setting]; ok {
-		exif := pictures.RIFFChunk("EXIF", pictures.EXIF(orientation))
-		return pictures.ExtendedWebP(pictures.WebPAlpha|pictures.WebPEXIF, place.Max, pictures.WebPChunks(file), exif)
+		exif := painting.RIFFChunk("EXIF", painting.EXIF(orientation))
+		return painting.ExtendedWebP(painting.WebPAlpha|painting.WebPEXIF, place.Max, painting.WebPChunks(file), exif)
 	} else if setting == "frames" {
-		frames := []pictures.WebPFrame{{File: file, Place: place}, {File: file, Place: place.Add(image.Pt(40, 0)), Disposed: true}, {File: file, Place: place}}
-		return pictures.AnimatedWebP(pictures.WebPAlpha, place.Max.Add(image.Pt(40, 0)), frames)
+		frames := []painting.WebPFrame{{File: file, Place: place}, {File: file, Place: place.Add(image.Pt(40, 0)), Disposed: true}, {File: file, Place: place}}
+		return painting.AnimatedWebP(painting.WebPAlpha, place.Max.Add(image.Pt(40, 0)), frames)
 	}
 	return file
 }
