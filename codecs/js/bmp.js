@@ -3,9 +3,12 @@
 // The offsets of a V5 header's fields.
 export const WIDTH = 18;
 const FILE_SIZE = 2, PIXEL_OFFSET = 10, HEADER_SIZE = 14, HEIGHT = 22, PLANES = 26, DEPTH = 28;
-const COMPRESSION = 30, MASKS = 54, COLOUR_SPACE = 70, PROFILE_OFFSET = 126, PROFILE_SIZE = 130;
+const COMPRESSION = 30, MASKS = 54, ALPHA_MASK = 66, COLOUR_SPACE = 70, PROFILE_OFFSET = 126, PROFILE_SIZE = 130;
 
 const V5 = 124, BIT_FIELDS = 3, SRGB = 0x73524742, EMBEDDED_PROFILE = 0x4d424544;
+
+// Where an ICC profile names its colour space, and "RGB ".
+const PROFILE_SPACE = 16, RGB = 0x20424752;
 
 // The header, padded so that the pixels are aligned.
 const PIXELS = 144;
@@ -52,8 +55,10 @@ export function readBmp(bmp, into) {
   // The constructor does not clear what it is about to fill.
   const data = into ? new Uint8ClampedArray(into, 0, size) : new Uint8ClampedArray(pixels);
   if (into) data.set(pixels);
+  // Without the colour module, a CMYK picture still has its black ink there.
+  if (!field(ALPHA_MASK)) for (let at = 3; at < size; at += 4) data[at] = 255;
 
-  if (!field(PROFILE_SIZE)) return { width, height, data };
   const profileAt = HEADER_SIZE + field(PROFILE_OFFSET);
+  if (!field(PROFILE_SIZE) || field(profileAt + PROFILE_SPACE) !== RGB) return { width, height, data };
   return { width, height, data, profile: bmp.slice(profileAt, profileAt + field(PROFILE_SIZE)) };
 }

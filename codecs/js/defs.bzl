@@ -4,12 +4,12 @@ load("@bazel_skylib//rules:write_file.bzl", "write_file")
 load("//tools/release:packed.bzl", "packed")
 
 _CODE = """\
-import {{ {parts} }} from "../components/{component}.js";
+{imports}import {{ declaration, load }} from "../components/{component}.js";
 import {{ {maker} }} from "../images.js";
 
 export {{ InputTooLarge, Rejection, Trap }} from "../components/{component}.js";
 
-export const {function} = /* @__PURE__ */ {maker}({parts});
+export const {function} = /* @__PURE__ */ {maker}(load, declaration{more});
 """
 
 _TYPES = """\
@@ -26,10 +26,10 @@ export const {function}: {type}<Options>;
 _VITE = 'export * from "{}?in-place.txt";'
 
 _ESBUILD_COMPONENT = """\
-import {{ declaration, locate }} from "../../components/{component}.js";
+import {{ declaration, locate }} from "../../growing/{component}.js";
 import {{ inlineLoader }} from "../inline.js";
 
-export * from "../../components/{component}.js";
+export * from "../../growing/{component}.js";
 
 function inlined() {{
   try {{
@@ -45,14 +45,22 @@ export const load = /* @__PURE__ */ inlineLoader(declaration, inlined);
 export const render = async (input, options) => (await load()).render(input, options);
 """
 
-_ESBUILD_BYTES = 'export {{ default }} from "../../components/{}.wasm" with {{ type: "bytes" }};'
+_ESBUILD_BYTES = 'export {{ default }} from "../../growing/{}.wasm" with {{ type: "bytes" }};'
 
-def _write(path, lines):
+_REEXPORT = 'export * from "{}";'
+
+def write_script(path, lines):
+    """Writes a file of the package, and returns its path."""
     write_file(name = path + ".write", out = path, content = lines)
     return path
 
 def _folder(name, paths):
     packed(name = name, contents = {path: "".join(path.rpartition("/")[:2]) for path in paths})
+
+def write_folders(name, files):
+    """Declares `NAME.all` with the files, and `NAME.scripts` without their types."""
+    _folder(name + ".all", files)
+    _folder(name + ".scripts", [file for file in files if file.endswith(".js")])
 
 def encode_function(format, encoder):
     """Returns the name under which a format's entry point exports an encoder."""
@@ -78,38 +86,44 @@ def entry_points(name, functions):
     files = []
     for function, component in functions.items():
         maker = function[:len("encode")] + "r"
-        parts = "load, declaration" if maker == "encoder" else "load"
+        imports, more = ("", "") if maker == "encoder" else ('import { COLOUR_STAGE } from "../colour.js";\n', ", COLOUR_STAGE")
         options = function[0].upper() + function[1:] + "Options"
         path = name + "/" + function
         for extension, template in {".js": _CODE, ".d.ts": _TYPES}.items():
-            files.append(_write(path + extension, [template.format(component = component, function = function, maker = maker, options = options, parts = parts, type = maker.capitalize())]))
+            files.append(write_script(path + extension, [template.format(component = component, function = function, maker = maker, options = options, imports = imports, more = more, type = maker.capitalize())]))
         code.append('export {{ {} }} from "./{}.js";'.format(function, path))
         types.append('export {{ {}, type {} }} from "./{}.js";'.format(function, options, path))
-    files += [_write(name + ".js", code + [""]), _write(name + ".d.ts", types + [""])]
-    _folder(name + ".all", files)
-    _folder(name + ".scripts", [file for file in files if file.endswith(".js")])
+    files += [write_script(name + ".js", code + [""]), write_script(name + ".d.ts", types + [""])]
+    write_folders(name, files)
 
-def bundler_entry_points(name, formats, components):
+def component_entry_points(name, components):
+    """Writes `components/NAME.js`, and its types, for each component. The module that it loads is the growing one."""
+    _folder(name, [
+        write_script("components/" + component + extension, [_REEXPORT.format("../growing/{}.js".format(component)), ""])
+        for component in components
+        for extension in (".js", ".d.ts")
+    ])
+
+def bundler_entry_points(name, entry_points, components):
     """Writes the folders `vite/` and `esbuild/`, to which package.json sends the bundlers that lose a module's file.
 
     Each has the same entry points, over components that find their module in that bundler.
 
     Args:
       name: the target that has both folders.
-      formats: the names given to `entry_points`.
+      entry_points: the names given to `entry_points` and `route_scripts`.
       components: the components' names.
     """
-    files = [
-        _write("vite/images.js", [_VITE.format("../images.js"), ""]),
-        _write("esbuild/images.js", ['export * from "../images.js";', ""]),
-    ]
+    files = []
+    for script in ["converter.js", "images.js"]:
+        files += [write_script("vite/" + script, [_VITE.format("../" + script), ""]), write_script("esbuild/" + script, [_REEXPORT.format("../" + script), ""])]
     for component in components:
         files += [
-            _write("vite/components/{}.js".format(component), [_VITE.format("../../components/{}.js".format(component)), ""]),
-            _write("esbuild/components/{}.js".format(component), [_ESBUILD_COMPONENT.format(component = component)]),
-            _write("esbuild/bytes/{}.js".format(component), [_ESBUILD_BYTES.format(component), ""]),
+            write_script("vite/components/{}.js".format(component), [_VITE.format("../../growing/{}.js".format(component)), ""]),
+            write_script("esbuild/components/{}.js".format(component), [_ESBUILD_COMPONENT.format(component = component)]),
+            write_script("esbuild/bytes/{}.js".format(component), [_ESBUILD_BYTES.format(component), ""]),
         ]
     _folder(name + ".components", files)
     for bundler in ["vite", "esbuild"]:
-        packed(name = "{}.{}".format(name, bundler), contents = {format + ".scripts": "" for format in formats})
+        packed(name = "{}.{}".format(name, bundler), contents = {entry + ".scripts": "" for entry in entry_points})
     packed(name = name, contents = {name + ".components": "", name + ".vite": "vite/", name + ".esbuild": "esbuild/"})

@@ -1,4 +1,4 @@
-// Package png decodes PNG with libpng, run as WebAssembly. It takes up to 100,000,000 pixels.
+// Package png decodes PNG with libpng and encodes it with libdeflate, run as WebAssembly. It takes up to 100,000,000 pixels.
 package png
 
 import (
@@ -8,13 +8,30 @@ import (
 
 	"rules_wasm_c/codecs/internal/pixels"
 	"rules_wasm_c/codecs/modules/pngdecoder"
+	"rules_wasm_c/codecs/modules/pngencoder"
 )
 
 // Register lets image.Decode use this package. If the program imports image/png, that comes first.
 func Register() { decoder.Register(Decode, DecodeConfig) }
 
-// Option is a setting of DecodeContext.
-type Option = pngdecoder.Option
+// The settings of DecodeContext, and of Encode.
+type (
+	Option       = pngdecoder.Option
+	EncodeOption = pngencoder.Option
+)
+
+// WithLevel trades time for a smaller file.
+var WithLevel = pngencoder.WithLevel
+
+// Encode writes PNG with 8 bits a sample: as gray, with a palette or without alpha, where that loses nothing.
+func Encode(w io.Writer, m image.Image, options ...EncodeOption) error {
+	return EncodeContext(context.Background(), w, m, options...)
+}
+
+// EncodeContext is Encode, and stops if the context ends.
+func EncodeContext(ctx context.Context, w io.Writer, m image.Image, options ...EncodeOption) error {
+	return pixels.Encode(ctx, w, m, components["bmp-bgra32-to-png"], pngencoder.Uniforms(options...))
+}
 
 // Decode returns an *image.NRGBA in sRGB, turned upright. Of an animation it gives the first picture.
 // The error for a bad file is a *qip.Rejection.

@@ -1,5 +1,7 @@
 """The one declaration of an image format, from which the packages, wasmc, the demo and the generic tests derive."""
 
+load(":image_component.bzl", "BMP_TYPE")
+
 _KINDS = ["lossy", "lossless", "opaque"]
 
 def _component(folder, name, **fields):
@@ -78,6 +80,11 @@ def codecs_of(format):
     """Returns a format's decoder and encoders."""
     return [format.decoder] + format.encoders
 
+def writes(format):
+    """Returns `"lossless"` if a format can be written with every pixel kept, `"lossy"` if only with loss, and else `""`."""
+    kinds = [encoder.kind for encoder in format.encoders]
+    return "lossless" if format.content_type == BMP_TYPE or "lossless" in kinds else "lossy" if kinds else ""
+
 def sample_name(sample):
     """Returns the file name of one of `samples`."""
     return sample.name if type(sample) == "Label" else sample
@@ -90,6 +97,7 @@ def formats_json(formats):
             "encoders": [{field: getattr(encoder, field) for field in ("name", "kind", "title", "rank")} for encoder in format.encoders],
             "header": format.header.name,
             "samples": [sample_name(sample) for sample in format.samples],
+            "writes": writes(format),
         }
         for format in formats
     ])

@@ -38,7 +38,7 @@ func (r result) header() Header {
 
 // Read waits for no byte past the last header that matters, and reads at most 512. The error
 // for a bad header is a *qip.Rejection, and for one that is cut before the size io.ErrUnexpectedEOF.
-func Read(ctx context.Context, component *qip.Pool, file io.Reader) (Header, error) {
+func Read(ctx context.Context, component qip.Lender, file io.Reader) (Header, error) {
 	var piece []byte
 	for found := (result{Wanted: 1}); ; {
 		var err error
@@ -51,10 +51,13 @@ func Read(ctx context.Context, component *qip.Pool, file io.Reader) (Header, err
 		} else if err != nil {
 			return Header{}, err
 		}
-		output, err := component.Render(ctx, piece, found.uniforms())
-		if err == nil {
-			_, err = binary.Decode(output, binary.LittleEndian, &found)
-		}
+		err = component.UseShare(ctx, 1, func(instance *qip.Instance) error {
+			output, err := instance.RenderView(ctx, piece, found.uniforms())
+			if err == nil {
+				_, err = binary.Decode(output, binary.LittleEndian, &found)
+			}
+			return err
+		})
 		if err != nil {
 			return Header{}, err
 		} else if found.Wanted == 0 {

@@ -3,6 +3,7 @@ package imageroute
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -19,7 +20,7 @@ import (
 	"rules_wasm_c/internal/policy"
 )
 
-// The settings of a conversion that are no component's uniform. Each is on if it is there at all.
+// The settings of a conversion that are no component's uniform. Each is a flag.
 const (
 	Lossless = "lossless"
 	Round    = "round"
@@ -32,21 +33,19 @@ type Converter struct {
 	Stages       []Stage                       `json:"stages"`
 	Declarations map[string]policy.Declaration `json:"declarations"`
 
-	// The caller fills these, for each of the Declarations.
-	Components map[string]Component `json:"-"`
-	Headers    map[string]*qip.Pool `json:"-"`
+	components map[string]Component
 }
 
 // Parse reads what the rule route_file writes.
 func Parse(route []byte) (*Converter, error) {
-	c := &Converter{Components: map[string]Component{}, Headers: map[string]*qip.Pool{}}
+	c := &Converter{components: map[string]Component{}}
 	return c, json.Unmarshal(route, c)
 }
 
-// Add gives it a codec or a header component.
-func (c *Converter) Add(name string, pool *qip.Pool) {
+// Add gives it one of the components that it declares. It needs them all.
+func (c *Converter) Add(name string, lender qip.Lender) {
 	declared := c.Declarations[name].Component
-	c.Components[name], c.Headers[name] = Component{pool, int64(declared.Input.Capacity), int64(declared.Output.Capacity)}, pool
+	c.components[name] = Component{lender, int64(declared.Input.Capacity), int64(declared.Output.Capacity)}
 }
 
 // Output finds a format that can be written, by its name or an extension.
@@ -79,7 +78,7 @@ func (c *Converter) Identify(ctx context.Context, file io.Reader) (*imageformat.
 	if err != nil {
 		return nil, imageheader.Header{}, err
 	}
-	header, err := imageheader.Read(ctx, c.Headers[format.Header], buffered)
+	header, err := imageheader.Read(ctx, c.components[format.Header], buffered)
 	if err != nil {
 		err = fmt.Errorf("cannot read the %s header: %w", format.Title, err)
 	}
@@ -89,35 +88,37 @@ func (c *Converter) Identify(ctx context.Context, file io.Reader) (*imageformat.
 // Plan is a conversion whose settings have been checked.
 type Plan struct {
 	*Converter
-	chain *Chain
-	given []string // the caller's uniforms
+	Settings qip.Uniforms // the caller's, less the flags above
+	chain    *Chain
 }
 
 // Plan checks the settings, and runs nothing.
 func (c *Converter) Plan(to *imageformat.Format, settings qip.Uniforms) (*Plan, error) {
-	_, lossless := settings[Lossless]
-	if lossless && !to.CanBeLossless() {
-		return nil, fmt.Errorf("%s output is lossy. Leave out lossless, or write %s", to.Title, c.Formats.Outputs().Where((*imageformat.Format).CanBeLossless).Titles("or"))
+	p, all := &Plan{Converter: c, Settings: maps.Clone(settings)}, qip.Uniforms{"still": "1"}
+	for _, key := range []string{Lossless, Round, SRGB} {
+		if value := cmp.Or(settings[key], "0"); value == "1" {
+			all[key] = value
+		} else if value != "0" {
+			return nil, fmt.Errorf("%s is %s. Give 0 or 1", key, value)
+		}
+		delete(p.Settings, key)
 	}
-	all := qip.Uniforms{"still": "1"}
-	if _, round := settings[Round]; lossless && !round {
+	if all[Lossless] != "" && !to.CanBeLossless() {
+		return nil, fmt.Errorf("%s output is lossy. Leave out the option lossless, or write %s", to.Title, c.Formats.Outputs().Where((*imageformat.Format).CanBeLossless).Titles("or"))
+	} else if all[Lossless] != "" && all[Round] == "" {
 		all["exact"] = "1"
 	}
-	maps.Copy(all, settings)
-	p := &Plan{Converter: c, chain: NewChain(c.Stages, c.Components, to.Name, all)}
+	maps.Copy(all, p.Settings)
+	p.chain = NewChain(c.Stages, c.components, to.Name, all)
 
-	known := p.uniformsOf(p.ComponentsFor(nil))
-	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		if key == Lossless || key == Round || key == SRGB {
-			continue
-		}
+	known := c.UniformsOf(p.ComponentsFor(nil)...)
+	for _, key := range slices.Sorted(maps.Keys(p.Settings)) {
 		uniform, ok := known[key]
 		if !ok {
 			return nil, fmt.Errorf("this conversion has no uniform %q; it has %v", key, slices.Sorted(maps.Keys(known)))
 		} else if err := checkValue(uniform, settings[key]); err != nil {
 			return nil, err
 		}
-		p.given = append(p.given, key)
 	}
 	return p, nil
 }
@@ -145,10 +146,11 @@ func (p *Plan) ComponentsFor(from *imageformat.Format) (names []string) {
 	return names
 }
 
-func (p *Plan) uniformsOf(components []string) map[string]policy.Uniform {
+// UniformsOf gathers those of some components, by key.
+func (c *Converter) UniformsOf(components ...string) map[string]policy.Uniform {
 	uniforms := map[string]policy.Uniform{}
 	for _, name := range components {
-		for _, uniform := range p.Declarations[name].Component.Uniforms {
+		for _, uniform := range c.Declarations[name].Component.Uniforms {
 			uniforms[uniform.Key] = uniform
 		}
 	}
@@ -161,13 +163,13 @@ func (p *Plan) Convert(ctx context.Context, file []byte) (converted []byte, used
 	if err != nil {
 		return nil, nil, err
 	}
-	known := p.uniformsOf(p.ComponentsFor(from))
-	for _, key := range p.given {
+	known := p.UniformsOf(p.ComponentsFor(from)...)
+	for key := range p.Settings {
 		if _, ok := known[key]; !ok {
 			return nil, nil, fmt.Errorf("the uniform %s does not apply to %s input", key, from.Title)
 		}
 	}
-	used, err = p.chain.Run(ctx, file, p.Headers[from.Header], func(output []byte) error {
+	used, err = p.chain.Run(ctx, file, p.components[from.Header], func(output []byte) error {
 		converted = bytes.Clone(output)
 		return nil
 	})

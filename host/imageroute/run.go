@@ -26,21 +26,16 @@ type Step struct {
 // Stage is some steps, of which the first that applies is run.
 type Stage []Step
 
-// Lender lends instances of a component, as a *qip.Pool does.
-type Lender interface {
-	UseShare(ctx context.Context, share float64, use func(*qip.Instance) error) error
-}
-
 // Component is one that a step may name.
 type Component struct {
-	Lender
+	qip.Lender
 	InputCapacity, OutputCapacity int64
 }
 
 // narrow leaves the steps that may apply, whatever the file.
 func (s Stage) narrow(to string, settings qip.Uniforms) (steps Stage) {
 	for _, step := range s {
-		if _, given := settings[step.Given]; (step.To == "" || step.To == to) && (step.Given == "" || given) {
+		if (step.To == "" || step.To == to) && (step.Given == "" || settings[step.Given] != "") {
 			if steps = append(steps, step); len(step.Signatures) == 0 {
 				break
 			}
@@ -77,7 +72,7 @@ func next(stages []Stage, data []byte) (component string, later []Stage) {
 }
 
 // Run gives take a view of the last output, and names the components that it ran. The header component is that of the file's format.
-func (c *Chain) Run(ctx context.Context, file []byte, header *qip.Pool, take func([]byte) error) (used []string, err error) {
+func (c *Chain) Run(ctx context.Context, file []byte, header qip.Lender, take func([]byte) error) (used []string, err error) {
 	name, later := next(c.stages, file)
 	for data, pixels := file, c.pixelsIn(ctx, file, header); name != ""; pixels = 0 {
 		component := c.components[name]
@@ -107,9 +102,10 @@ func (c *Chain) Run(ctx context.Context, file []byte, header *qip.Pool, take fun
 }
 
 // pixelsIn is 0 for a file with no readable header, which is rejected at little cost.
-func (c *Chain) pixelsIn(ctx context.Context, file []byte, header *qip.Pool) int64 {
+func (c *Chain) pixelsIn(ctx context.Context, file []byte, header qip.Lender) int64 {
 	found, _ := imageheader.Read(ctx, header, bytes.NewReader(file))
-	return MostPixels(found, c.settings)
+	stored, fitted := Pixels(found, c.settings)
+	return max(stored, fitted)
 }
 
 // MaxPixels is the uniform with which a caller lowers any component's limit.
@@ -118,21 +114,19 @@ const MaxPixels = "max_pixels"
 // Limit is the caller's limit on pixels.
 func Limit(settings qip.Uniforms) int64 { return number(settings, MaxPixels, math.MaxUint32) }
 
-// MostPixels bounds the pixels that any component will hold for a picture.
-func MostPixels(header imageheader.Header, settings qip.Uniforms) int64 {
-	pixels := int64(header.Size.X) * int64(header.Size.Y)
-	// Only cover enlarges. With one side given, the other follows the picture's shape.
-	if number(settings, "cover", 0) != 0 && pixels > 0 {
-		width, height := float64(number(settings, "width", 0)), float64(number(settings, "height", 0))
-		shape := float64(header.Size.X) / float64(header.Size.Y)
-		if width == 0 {
-			width = height * shape
-		} else if height == 0 {
-			height = width / shape
-		}
-		pixels = max(pixels, int64(min(width*height, math.MaxUint32)))
+// Pixels estimates, for the sake of memory, how many a picture has before and after it is resized.
+func Pixels(header imageheader.Header, settings qip.Uniforms) (stored, fitted int64) {
+	stored = int64(header.Size.X) * int64(header.Size.Y)
+	width, height := float64(number(settings, "width", 0)), float64(number(settings, "height", 0))
+	if shape := float64(header.Size.X) / float64(header.Size.Y); width == 0 {
+		width = height * shape
+	} else if height == 0 {
+		height = width / shape
 	}
-	return min(pixels, Limit(settings))
+	if fitted = stored; width*height > 0 && (width*height < float64(stored) || number(settings, "cover", 0) != 0) {
+		fitted = int64(min(width*height, math.MaxUint32))
+	}
+	return min(stored, Limit(settings)), min(fitted, Limit(settings))
 }
 
 func number(settings qip.Uniforms, key string, otherwise int64) int64 {

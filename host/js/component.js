@@ -12,6 +12,11 @@ import { uniformValues } from "./uniforms.js";
  * @typedef {(region: Uint8Array<ArrayBuffer>) => T} Visitor
  */
 
+const PAGE = 65536;
+
+/** An instance whose memory has grown by more than this is left to the garbage collector between calls. */
+const KEPT_GROWTH = 16 << 20;
+
 /**
  * Makes an instance. The module may be a build with other capacities.
  * @param {types.ComponentDeclaration} declaration
@@ -32,7 +37,7 @@ function open(declaration, module) {
   });
   const absent = declaration.uniforms.find(({ key }) => !exports[`uniform_set_${key}`]);
   if (absent) throw new TypeError(`the module has no uniform ${absent.key}, so it is not ${declaration.name}.wasm. Give that file.`);
-  return { exports, memory, inputCapacity, outputCapacity };
+  return { exports, memory, inputCapacity, outputCapacity, initialSize: memory.raw.buffer.byteLength };
 }
 
 /**
@@ -53,6 +58,8 @@ class Component {
   #module;
   /** @type {ReturnType<typeof open> | undefined} */
   #instance;
+  /** @type {WeakRef<ReturnType<typeof open>> | undefined} */
+  #resting;
   #rendering = false;
 
   /**
@@ -87,7 +94,16 @@ class Component {
   }
 
   release() {
-    this.#instance = undefined;
+    this.#instance = this.#resting = undefined;
+  }
+
+  /** Memory cannot shrink. So one large job after another reuses it, and a program that goes on to other work gets it back. */
+  #rest() {
+    const instance = this.#instance;
+    if (!instance || instance.memory.raw.buffer.byteLength - instance.initialSize <= KEPT_GROWTH) return;
+    this.release();
+    // Workers from before May 2025 lack the class.
+    if (globalThis.WeakRef) this.#resting = new WeakRef(instance);
   }
 
   /**
@@ -102,6 +118,7 @@ class Component {
       return this.#render(...call);
     } finally {
       this.#rendering = false;
+      this.#rest();
     }
   }
 
@@ -115,9 +132,12 @@ class Component {
     const { name, rejections } = this.#declaration;
     // Nothing may throw between the setters and the render, or their values would reach the next call.
     const values = uniformValues(this.#declaration, options);
-    const { exports, memory, inputCapacity, outputCapacity } = (this.#instance ??= open(this.#declaration, this.#module));
+    const { exports, memory, inputCapacity, outputCapacity } = (this.#instance ??= this.#resting?.deref() ?? open(this.#declaration, this.#module));
     if (size > inputCapacity) throw new InputTooLarge(name, size, inputCapacity);
-    fill(memory.view(exports.input_ptr?.() ?? 0, size));
+    const inputAt = exports.input_ptr?.() ?? 0, lacking = inputAt + size - memory.raw.buffer.byteLength;
+    // Only a growing component's memory can be too small.
+    if (lacking > 0) memory.raw.grow(Math.ceil(lacking / PAGE));
+    fill(memory.view(inputAt, size));
 
     let result;
     try {
@@ -128,7 +148,7 @@ class Component {
       throw new Trap(name, cause);
     }
     const low = Number(result & 0xffffffffn);
-    if (result < 0n && rejections.length) throw new Rejection(name, rejections[low % rejections.length], Math.floor(low / rejections.length));
+    if (result < 0n && rejections.length) throw new Rejection(name, rejections[low % rejections.length], Math.floor(low / rejections.length), size);
     if (result < 0n || low > outputCapacity) throw new Error(`${name} broke the component contract: render returned ${result}`);
     return take(memory.view(Number(result >> 32n), low));
   }
@@ -147,6 +167,12 @@ class Component {
 }
 
 /**
+ * The component that each library's `load` would give at once.
+ * @type {WeakMap<types.ComponentDeclaration, AnyComponent>}
+ */
+export const loaded = new WeakMap();
+
+/**
  * Makes a library's `load`.
  * @param {types.ComponentDeclaration} declaration
  * @param {() => types.Source} locate
@@ -158,10 +184,12 @@ export function loader(declaration, locate) {
   return (source) => {
     if (current && source === undefined) return current;
     const loading = compile(declaration.name, locate, source).then((module) => new Component(declaration, module));
-    // The next call tries again.
-    loading.catch(() => {
-      if (current === loading) current = undefined;
-    });
+    loaded.delete(declaration);
+    loading.then(
+      (component) => current === loading && loaded.set(declaration, component),
+      // The next call tries again.
+      () => current === loading && (current = undefined),
+    );
     return (current = loading);
   };
 }

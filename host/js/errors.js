@@ -5,11 +5,13 @@ export class Rejection extends Error {
 
   /**
    * @param {string} component
-   * @param {{name: string, meaning: string}} mode
+   * @param {import("./types.js").ComponentDeclaration["rejections"][number]} mode
    * @param {number} offset
+   * @param {number} [size] The input's.
    */
-  constructor(component, mode, offset) {
-    super(`${component} rejected its input as ${mode.name} at byte ${offset}: ${mode.meaning}`);
+  constructor(component, mode, offset, size) {
+    const meaning = (offset === size ? mode.atEnd : offset ? mode.within : mode.atStart) ?? mode.meaning;
+    super(`${component} rejected its input as ${mode.name} at byte ${offset}: ${meaning}`);
     this.mode = mode.name;
     this.offset = offset;
   }

@@ -73,7 +73,7 @@ export interface ComponentDeclaration {
   input: Port | null;
   output: Port;
   uniforms: Uniform[];
-  rejections: { name: string; meaning: string }[];
+  rejections: { name: string; meaning: string; atStart?: string; within?: string; atEnd?: string }[];
 }
 
 /** A compiled component. Its calls are synchronous, and share one instance. */

@@ -22,7 +22,7 @@ function check({ key, kind, type, min, max }, value) {
 }
 
 /**
- * @param {ComponentDeclaration} declaration
+ * @param {Pick<ComponentDeclaration, "name" | "uniforms">} declaration
  * @param {object} options
  * @returns {[key: string, value: number | bigint][]}
  */

@@ -7,6 +7,11 @@ import (
 	"rules_wasm_c/host/engine"
 )
 
+// Lender lends instances of one component, as a Pool does.
+type Lender interface {
+	UseShare(ctx context.Context, share float64, use func(*Instance) error) error
+}
+
 // Pool runs a component for any number of goroutines; see engine.Pool.
 type Pool struct {
 	*engine.Pool

@@ -3,6 +3,7 @@ package imageformat
 
 import (
 	"encoding/hex"
+	"math"
 	"slices"
 	"strings"
 )
@@ -18,14 +19,15 @@ type Format struct {
 	Decoder     string    `json:"decoder"`
 	Header      string    `json:"header"`
 	Encoders    []Encoder `json:"encoders"`
+	Writes      string    `json:"writes"` // "lossless", "lossy" or empty
 }
 
 // Encoder is an image_encoder.
 type Encoder struct {
-	Name      string   `json:"name"`
-	Kind      string   `json:"kind"`
-	Title     string   `json:"title"`
-	Rank      int      `json:"rank"`
+	Name  string `json:"name"`
+	Kind  string `json:"kind"`
+	Title string `json:"title"`
+	Rank  int    `json:"rank"`
 }
 
 // Kinds of encoder.
@@ -37,13 +39,8 @@ const (
 // SignatureSize is enough of a file for Catalog.Of.
 const SignatureSize = 80
 
-// IsBMP reports whether this is the format that decoders write and encoders read.
-func (f *Format) IsBMP() bool { return f.ContentType == "image/bmp" }
-
 // CanBeLossless reports whether it can be written with every pixel kept.
-func (f *Format) CanBeLossless() bool {
-	return f.IsBMP() || slices.ContainsFunc(f.Encoders, func(e Encoder) bool { return e.Kind == Lossless })
-}
+func (f *Format) CanBeLossless() bool { return f.Writes == Lossless }
 
 // Catalog lists formats.
 type Catalog []*Format
@@ -79,11 +76,17 @@ func (c Catalog) Where(passes func(*Format) bool) Catalog {
 	return slices.DeleteFunc(slices.Clone(c), func(f *Format) bool { return !passes(f) })
 }
 
-// Outputs returns the formats that can be written, by their encoders' ranks, and then BMP.
+// Outputs returns the formats that can be written, by their encoders' ranks. BMP needs no encoder, and comes last.
 func (c Catalog) Outputs() Catalog {
-	encoded := c.Where(func(f *Format) bool { return len(f.Encoders) > 0 })
-	slices.SortStableFunc(encoded, func(a, b *Format) int { return a.Encoders[0].Rank - b.Encoders[0].Rank })
-	return append(encoded, c.Where((*Format).IsBMP)...)
+	rank := func(f *Format) int {
+		if len(f.Encoders) == 0 {
+			return math.MaxInt16
+		}
+		return f.Encoders[0].Rank
+	}
+	written := c.Where(func(f *Format) bool { return f.Writes != "" })
+	slices.SortStableFunc(written, func(a, b *Format) int { return rank(a) - rank(b) })
+	return written
 }
 
 // Titles lists the formats as in "PNG, JPEG or BMP".

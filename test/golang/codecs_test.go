@@ -46,7 +46,7 @@ func lossless(m image.Image) []byte {
 func samples() map[string][]byte {
 	files := map[string][]byte{}
 	for _, format := range catalog.Formats() {
-		if !format.IsBMP() {
+		if _, ok := decoders.ByFormat[format.Name]; ok {
 			maps.Copy(files, catalog.Samples(format.ContentType))
 		}
 	}

@@ -13,20 +13,17 @@ import (
 	"rules_wasm_c/test/pictures"
 )
 
-// resident returns the MiB that are in use of the mapping that holds an address, and of the huge pages that follow it, or -1.
+// resident returns the MiB that are in use of the mapping that holds an address, or -1.
 func resident(address string) int {
 	var at, start, end uint64
-	first := -1
 	fmt.Sscanf(address, "0x%x", &at)
 	for line := range bytes.Lines(fixture.Must(os.ReadFile("/proc/self/smaps"))) {
 		var from, to uint64
 		var kib int
 		if n, _ := fmt.Sscanf(string(line), "%x-%x", &from, &to); n == 2 {
 			start, end = from, to
-		} else if n, _ := fmt.Sscanf(string(line), "Rss: %d", &kib); n == 1 && first >= 0 {
-			return (first + kib) >> 10
-		} else if n == 1 && start <= at && at < end {
-			first = kib
+		} else if n, _ := fmt.Sscanf(string(line), "Rss: %d", &kib); n == 1 && start <= at && at < end {
+			return kib >> 10
 		}
 	}
 	return -1
@@ -37,13 +34,14 @@ func TestResidentMemoryFollowsTheImageAndIsGivenBack(t *testing.T) {
 	var address string
 	var before, after int
 	err := pngdecoder.Pool.Use(t.Context(), func(instance *qip.Instance) error {
-		address = fmt.Sprintf("%p", fixture.Must(instance.Input(1)))
-		before = resident(address)
+		before = resident(fmt.Sprintf("%p", fixture.Must(instance.Input(1))))
 		_, err := instance.Render(t.Context(), file, nil)
+		// The memory may have moved as it grew.
+		address = fmt.Sprintf("%p", fixture.Must(instance.Input(1)))
 		after = resident(address)
 		return err
 	})
-	// The module declares over 2000 MiB, and the pixels take 7.6.
+	// The module may grow to over 2000 MiB, and the pixels take 7.6.
 	if grown := after - before; err != nil || grown < 7 || grown > 40 {
 		t.Errorf("it grew by %d MiB (%v)", grown, err)
 	}

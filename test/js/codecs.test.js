@@ -12,8 +12,9 @@ import * as png from "rules-wasm-c-codecs/png";
 import * as webp from "rules-wasm-c-codecs/webp";
 
 const sample = (name) => readFileSync(`samples/${name}`);
-const FORMATS = JSON.parse(readFileSync("catalog.json", "utf8")).filter(({ decoder }) => decoder);
-const ENCODERS = [webp.encode, webp.encodeOpaque, webp.encodeLossless, jpeg.encode];
+const FORMATS = JSON.parse(readFileSync("catalog.json", "utf8")).filter(({ name }) => name !== "bmp");
+const ENCODERS = [webp.encode, webp.encodeOpaque, webp.encodeLossless, jpeg.encode, png.encode];
+const KEEP = { keep_profile: true };
 
 // Go wrote cutout.png and cutout.bmp from one picture.
 test("ImageData encodes to the same bytes as its BMP", async () => {
@@ -51,11 +52,11 @@ test("every length of row, a view at an odd offset and wholly clear pixels come 
 });
 
 test("a profile travels from a decoder through each encoder", async () => {
-  const picture = await jpeg.decode(sample("progressive.jpg"));
+  const picture = await jpeg.decode(sample("progressive.jpg"), KEEP);
   assert.equal(picture.profile.buffer.byteLength, 300);
-  assert.deepEqual((await webp.decode(await webp.encode(picture))).profile, picture.profile);
-  assert.deepEqual((await jpeg.decode(await jpeg.encode(picture))).profile, picture.profile);
-  assert.equal((await jpeg.decode(await jpeg.encode({ ...picture, profile: undefined }))).profile, undefined);
+  assert.deepEqual((await webp.decode(await webp.encode(picture), KEEP)).profile, picture.profile);
+  assert.deepEqual((await jpeg.decode(await jpeg.encode(picture), KEEP)).profile, picture.profile);
+  assert.equal((await jpeg.decode(await jpeg.encode({ ...picture, profile: undefined }), KEEP)).profile, undefined);
 });
 
 test("options reach the codec", async () => {
@@ -90,7 +91,7 @@ test("bad input is named", async () => {
 });
 
 test("no picture, however odd, is encoded with the bytes of an earlier one", async () => {
-  const earlier = { width: 8, height: 8, data: new Uint8Array(256).fill(77), profile: (await jpeg.decode(sample("progressive.jpg"))).profile };
+  const earlier = { width: 8, height: 8, data: new Uint8Array(256).fill(77), profile: (await jpeg.decode(sample("progressive.jpg"), KEEP)).profile };
   const plain = { width: 8, height: 8, data: new Uint8Array(256).fill(1) };
   const expected = await webp.encodeLossless(plain);
   const encode = async (picture, options) => {
@@ -149,7 +150,7 @@ test("a tiny file that claims a huge picture is refused, and max_pixels raises n
   }
   assert.equal((await webp.decode(square(1000), { max_pixels: 1e6 })).width, 1000);
   await assert.rejects(webp.decode(square(5000), { max_pixels: 1e6 }), { mode: "too_many_pixels" });
-  await assert.rejects(webp.decode(square(10000), { max_pixels: 1e9 }), { mode: "too_many_pixels" });
+  await assert.rejects(webp.decode(square(10001), { max_pixels: 1e9 }), { mode: "too_many_pixels" });
 });
 
 test("an encoder refuses too many pixels as its module would, before it copies them", async (t) => {
@@ -165,8 +166,8 @@ test("an encoder refuses too many pixels as its module would, before it copies t
 
 // Reported in kleisauke/wasm-vips#106.
 test("a file or a picture past the capacity is refused with both sizes", async () => {
-  await assert.rejects(jp2.decode(new Uint8Array(2 ** 26 + 1)), { name: "InputTooLarge", message: /67108865 bytes.* at most 67108864/ });
-  await assert.rejects(jpeg.encode({ width: 6000, height: 5000, data: new Uint8Array(12e7) }), { name: "InputTooLarge", size: 12e7 + 144, capacity: 100065536 });
+  await assert.rejects(jp2.decode(new Uint8Array(2 ** 28 + 1)), { name: "InputTooLarge", message: /268435457 bytes.* at most 268435456/ });
+  await assert.rejects(jpeg.encode({ width: 11000, height: 10000, data: new Uint8Array(44e7) }), { name: "InputTooLarge", size: 44e7 + 144, capacity: 400065536 });
 });
 
 // Reported in cornerstonejs/codecs#76.
@@ -189,8 +190,9 @@ test("a worker thread finds its module", async () => {
 });
 
 test("each module has its licences", () => {
-  const folder = "node_modules/rules-wasm-c-codecs/components";
-  const modules = readdirSync(folder).filter((name) => name.endsWith(".wasm"));
-  assert.equal(modules.length, FORMATS.flatMap(({ decoder, encoders }) => [decoder, ...encoders]).length);
-  for (const name of modules) assert.match(readFileSync(`${folder}/${name.replace(".wasm", ".licenses.txt")}`, "utf8"), /Copyright/);
+  for (const folder of ["components", "growing"].map((name) => `node_modules/rules-wasm-c-codecs/${name}`)) {
+    const modules = readdirSync(folder).filter((name) => name.endsWith(".wasm"));
+    for (const name of FORMATS.flatMap(({ decoder, encoders }) => [decoder, ...encoders.map(({ name }) => name)])) assert.ok(modules.includes(`${name}.wasm`), name);
+    for (const name of modules) assert.match(readFileSync(`${folder}/${name.replace(".wasm", ".licenses.txt")}`, "utf8"), /Copyright/);
+  }
 });

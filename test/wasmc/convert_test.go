@@ -80,11 +80,14 @@ func TestConvertNamesWhatIsWrong(t *testing.T) {
 	before := f.list(".")
 	for line, message := range map[string]string{
 		"a.png -o b":                               "Give --to",
-		"a.png -o b.png":                           "cannot write png",
+		"a.png -o b.jp2":                           "cannot write jp2",
+		"a.png -o b.png --fit fill":                "choose inside or cover",
+		"a.png -o b.png --width -3":                "width is 4294967293",
+		"a.png -o b.png --height half":             `"half" is not a value`,
 		"a.png --to gif":                           "cannot write gif",
 		"a.png -o b.webp --to jpeg":                "--to says JPEG, but the name b.webp says WebP",
 		"a.png -o b.jpg --lossless":                "JPEG output is lossy",
-		"a.png -o b.webp -u qualty=1":              `no uniform "qualty"; it has [low_memory max_pixels method quality`,
+		"a.png -o b.webp -u qualty=1":              `no uniform "qualty"; it has [cover exact frame height lenient low_memory max_pixels method quality`,
 		"a.png -o b.webp -u quality=high":          `"high" is not a value`,
 		"a.png a.bmp -o b.webp":                    "need a folder",
 		"a.png b.png -o text --to webp":            "need a folder",
@@ -101,10 +104,10 @@ func TestConvertNamesWhatIsWrong(t *testing.T) {
 		f.exits(2, "wasmc convert "+line, message)
 	}
 	for line, message := range map[string]string{
-		"text -o b.webp":                   "text: it is not a PNG, JPEG",
-		"empty -o b.webp":                  "empty: it is empty",
+		"text -o b.webp":                   "text: rejected as malformed at byte 0: the file is of another format: it is not a PNG, JPEG",
+		"empty -o b.webp":                  "the file is empty",
 		"absent -o b.webp":                 "absent: no such file",
-		"a.bmp -o b.bmp":                   "a BMP already",
+		"a.png -o b.bmp --frame 1":         "Give --frame a number from 0 to 0",
 		"a.png -o b.webp -u reduce=1":      "does not apply to PNG",
 		"vast.png -o b.webp":               "the image has more than 100000000 pixels",
 		"a.png -o b.bmp --max-pixels 1199": "too_many_pixels",
@@ -127,7 +130,7 @@ func TestOneBadFileInAFolderDoesNotStopTheOthers(t *testing.T) {
 	// The second run must not take the first one's results for input.
 	for range 2 {
 		f.exits(1, "wasmc convert link é.png absent.png --to bmp -o in/out -j 3 --overwrite",
-			"b cut.png: png-to-bmp-bgra32: rejected as malformed", "c.jpg: it is not", "absent.png: no such file", "4 converted, 3 failed, 2 skipped\n")
+			"b cut.png: png-to-bmp-bgra32: rejected as malformed", "c.jpg: rejected as malformed", "absent.png: no such file", "4 converted, 3 failed, 2 skipped\n")
 		f.holds("in/out", "a.bmp", "deep/a.bmp", "scan.001.bmp", "é.bmp")
 	}
 	f.has("in/out/deep/a.bmp", string(f.read("want.bmp")))

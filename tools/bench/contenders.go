@@ -21,7 +21,7 @@ const (
 	native    = "the native library"
 )
 
-// lap is one run. node_worker.js writes it as JSON.
+// lap is one run. laps.js writes it as JSON.
 type lap struct {
 	Milliseconds float64
 	GrownMiB     float64 // how far the process has grown at its peak, for Node
@@ -72,13 +72,17 @@ func (t task) program(suffix string, flag ...string) contender {
 	return t.process(arguments...)
 }
 
-// node starts a process of its own, so that its first lap has the loading, and its memory is this job's.
 func (t task) node(isPeer bool) contender {
 	request := map[string]any{"uniforms": t.uniforms, "input": t.path, "output": t.path + ".out", "peer": t.peer}
 	if !isPeer {
 		request["wasm"] = fixture.Must(fixture.Target(t.component).Wasm.Path())
 	}
-	command := exec.Command("node", inWorkspace("tools/bench/node_worker.js"), string(fixture.Must(json.Marshal(request))))
+	return worker(t.path+".out", "node", inWorkspace("tools/bench/node_worker.js"), string(fixture.Must(json.Marshal(request))))
+}
+
+// worker starts a process of its own, so that its first lap has the loading, and its memory is this job's. See laps.js.
+func worker(outputPath string, arguments ...string) contender {
+	command := exec.Command(arguments[0], arguments[1:]...)
 	command.Stderr = os.Stderr
 	orders, answers := fixture.Must(command.StdinPipe()), json.NewDecoder(fixture.Must(command.StdoutPipe()))
 	return contender{func() (done lap) {
@@ -88,7 +92,7 @@ func (t task) node(isPeer bool) contender {
 		}
 		fixture.Must(fmt.Fprintln(orders))
 		if fixture.Must(0, answers.Decode(&done)); first {
-			done.output = fixture.Must(os.ReadFile(t.path + ".out"))
+			done.output = fixture.Must(os.ReadFile(outputPath))
 		}
 		return done
 	}, func() {

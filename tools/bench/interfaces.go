@@ -35,18 +35,18 @@ func timeInterfaces(t task) error {
 	wasm, limit := fixture.Must(fixture.Target(t.component).Wasm.Path()), fmt.Sprint(*seconds)
 
 	// With the tag, the peer runs its WebAssembly, and not the machine's libwebp.
-	inGo, err := timesFrom("go", "run", "-C", inWorkspace("tools/bench/goapi"), "-tags", "nodynamic", ".", t.component, wasm, t.path, limit)
+	goTimes, err := timesFrom("go", "run", "-C", inWorkspace("tools/bench/goapi"), "-tags", "nodynamic", ".", t.component, wasm, t.path, limit)
 	if err != nil {
 		return err
 	}
-	inJS, err := timesFrom("node", inWorkspace("tools/bench/js_interface.js"), fixture.Path("package"), t.component, t.path, limit)
+	jsTimes, err := timesFrom("node", inWorkspace("tools/bench/js_interface.js"), fixture.Path("package"), t.component, t.path, limit)
 	if err != nil {
 		return err
 	}
 	r, err := race(map[string]contender{
 		inWazero: t.wazero(""), twin: t.program("-native", "-u"),
 		"wasmc": t.process("env", "XDG_CACHE_HOME="+filepath.Dir(t.path), fixture.Path("wasmc"), "run", wasm),
-	})
+	}, compare)
 	if err != nil {
 		return err
 	}
@@ -60,13 +60,13 @@ func timeInterfaces(t task) error {
 		}
 		return fmt.Sprintf("%.2f", time/other)
 	}
-	alike := inGo["steady"]
-	if inGo["alike"] > 0 {
-		alike = inGo["alike"]
+	alike := goTimes["steady"]
+	if goTimes["alike"] > 0 {
+		alike = goTimes["alike"]
 	}
-	printRow(t.name, number(inGo["module"]), over(inGo["stoppable"], inGo["module"]), firstAndSteady(inGo["first"], inGo["steady"], inGo["module"]),
-		over(inGo["peer"], alike), firstAndSteady(r["wasmc"].first.Milliseconds, stats.Median(r["wasmc"].steady), inGo["module"]),
-		number(inJS["module"]), firstAndSteady(inJS["first"], inJS["steady"], inJS["module"]), over(inJS["into"], inJS["module"]), results{r}.time(twin))
+	printRow(t.name, number(goTimes["module"]), over(goTimes["stoppable"], goTimes["module"]), firstAndSteady(goTimes["first"], goTimes["steady"], goTimes["module"]),
+		over(goTimes["peer"], alike), firstAndSteady(r["wasmc"].first.Milliseconds, stats.Median(r["wasmc"].steady), goTimes["module"]),
+		number(jsTimes["module"]), firstAndSteady(jsTimes["first"], jsTimes["steady"], jsTimes["module"]), over(jsTimes["into"], jsTimes["module"]), results{r}.time(twin))
 	return nil
 }
 

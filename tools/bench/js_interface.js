@@ -38,9 +38,10 @@ const firstTime = await time(async () => {
 });
 
 // The same compiled module, so that both sides run the same machine code.
-const module = await WebAssembly.compile(readFileSync(inPackage(`components/${name}.wasm`)));
+const module = await WebAssembly.compile(readFileSync(inPackage(`growing/${name}.wasm`)));
 await convert.load(module);
 const bare = /** @type {any} */ (new WebAssembly.Instance(module).exports);
+bare.memory.grow(Math.ceil(file.length / 65536));
 new Uint8Array(bare.memory.buffer).set(file, bare.input_ptr());
 function render() {
   const result = bare.render(file.length);

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	tableNames = flag.String("tables", "speed,growth", "which to print, of speed, growth and variants. //tools/bench:interfaces has one more")
+	tableNames = flag.String("tables", "speed,growth", "which to print, of speed, growth and variants. //tools/bench:interfaces and :convert each have their own")
 	setNames   = flag.String("sets", "photos,icons,screenshots,alpha", "the kinds of image to time")
 	only       = flag.String("only", "", "run the jobs whose names match this `pattern`")
 	seconds    = flag.Float64("seconds", 3, "about how long the rounds of one job on one image go on")
@@ -24,7 +24,7 @@ var (
 )
 
 var tables = map[string]func([]job, []imageSet) error{
-	"speed": speedTables, "growth": growthTable, "variants": variantsTable, "interfaces": interfacesTables,
+	"speed": speedTables, "growth": growthTable, "variants": variantsTable, "interfaces": interfacesTables, "convert": conversionTables,
 }
 
 func main() {
@@ -41,7 +41,7 @@ func run() error {
 		return err
 	}
 	chosen := slices.DeleteFunc(jobs, func(j job) bool { return !wanted.MatchString(j.name) })
-	if len(chosen) == 0 {
+	if len(chosen) == 0 && *tableNames != "convert" {
 		return fmt.Errorf("no job's name matches %q", *only)
 	}
 	if _, err := os.Stat(inWorkspace("node_modules")); err != nil {

@@ -1,8 +1,8 @@
-// Times the conversion that its argument describes, once for each line of standard input, and answers in JSON.
+// Times the conversion that its argument describes, by one component or its peer.
 
-import { readFileSync, writeFileSync } from "node:fs";
-import { createInterface } from "node:readline";
+import { readFileSync } from "node:fs";
 
+import { runLaps } from "./laps.js";
 import { peers } from "./peers.js";
 
 /**
@@ -11,7 +11,7 @@ import { peers } from "./peers.js";
  * @property {string} peer A key of `peers`.
  * @property {Record<string, string> | null} uniforms
  * @property {string} input The path of the input.
- * @property {string} output Where the first result goes, after the clock has stopped.
+ * @property {string} output Where the first result goes.
  */
 
 /** @typedef {import("./peers.js").Prepare} Prepare */
@@ -42,18 +42,5 @@ const input = readFileSync(request.input);
 
 const loadingStart = performance.now();
 const prepare = await (request.wasm ? loadComponent(request.wasm) : peers[request.peer]());
-let loading = performance.now() - loadingStart;
-const convert = prepare(input, uniforms);
-
-// The process's own peak would count what it inherits from its parent.
-const peakMiB = () => Number(/VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))?.[1]) / 1024;
-const before = peakMiB();
-
-createInterface({ input: process.stdin }).on("line", async () => {
-  const start = performance.now();
-  const output = await convert();
-  const milliseconds = performance.now() - start + loading, grownMiB = peakMiB() - before;
-  if (loading) writeFileSync(request.output, output);
-  loading = 0;
-  console.log(JSON.stringify({ milliseconds, grownMiB }));
-});
+const loading = performance.now() - loadingStart;
+runLaps(prepare(input, uniforms), loading, request.output);

@@ -41,8 +41,8 @@ type laps struct {
 type result map[string]*laps
 
 // race lets the contenders take turns, so that a busy spell of the machine slows them all. After
-// each one's first call come at least two rounds. All builds of ours must give the same bytes.
-func race(contenders map[string]contender) (result, error) {
+// each one's first call come at least two rounds, if the outputs of those first calls pass.
+func race(contenders map[string]contender, check func(outputs map[string][]byte) error) (result, error) {
 	const mostRounds = 200
 	r, outputs := result{}, map[string][]byte{}
 	for name, c := range contenders {
@@ -50,7 +50,7 @@ func race(contenders map[string]contender) (result, error) {
 		r[name] = &laps{first: c.run()}
 		outputs[name], r[name].first.output = r[name].first.output, nil
 	}
-	if err := compare(outputs); err != nil {
+	if err := check(outputs); err != nil {
 		return nil, err
 	}
 	for round, start := 0, time.Now(); round < 2 || (round < mostRounds && time.Since(start).Seconds() < *seconds); round++ {
@@ -61,6 +61,7 @@ func race(contenders map[string]contender) (result, error) {
 	return r, nil
 }
 
+// compare holds all builds of ours to the same bytes, and the peer to about as many.
 func compare(outputs map[string][]byte) error {
 	ours := outputs[inNode]
 	if ours == nil {
@@ -90,6 +91,19 @@ func (rs results) mean(of func(result) float64) float64 {
 
 func (rs results) time(name string) string {
 	return number(rs.mean(func(r result) float64 { return stats.Median(r[name].steady) }))
+}
+
+func milliseconds(l lap) float64 { return l.Milliseconds }
+
+func grownMiB(l lap) float64 { return l.GrownMiB }
+
+// firstLaps lists a figure of some contenders' first calls.
+func (rs results) firstLaps(of func(lap) float64, names ...string) string {
+	var means []string
+	for _, name := range names {
+		means = append(means, number(rs.mean(func(r result) float64 { return of(r[name].first) })))
+	}
+	return strings.Join(means, ", ")
 }
 
 // ratio is a mean of medians. Its spread is over all the images, from the round a tenth up to that a tenth down.

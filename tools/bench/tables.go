@@ -12,7 +12,7 @@ import (
 func (j job) raceOn(images []*image.NRGBA, contenders func(task) map[string]contender) (all results, err error) {
 	for _, picture := range images {
 		err := j.on(picture, func(t task) error {
-			r, err := race(contenders(t))
+			r, err := race(contenders(t), compare)
 			all = append(all, r)
 			return err
 		})
@@ -40,13 +40,9 @@ func speedTables(jobs []job, sets []imageSet) error {
 			if err != nil {
 				return err
 			}
-			both := func(of func(lap) float64) string {
-				mean := func(name string) string { return number(rs.mean(func(r result) float64 { return of(r[name].first) })) }
-				return mean(inNode) + ", " + mean(peer)
-			}
 			b := bar{j, rs.ratio(peer, inNode), rs.ratio(reference, inWazero)}
 			printRow(j.name, rs.time(inNode), b.inNode.String(), rs.time(inWazero), b.inWazero.String(), rs.time(twin), rs.ratio(native, twin).String(),
-				both(func(l lap) float64 { return l.Milliseconds }), both(func(l lap) float64 { return l.GrownMiB }))
+				rs.firstLaps(milliseconds, inNode, peer), rs.firstLaps(grownMiB, inNode, peer))
 			bars = append(bars, b)
 		}
 		if index == 0 && *chart != "" {

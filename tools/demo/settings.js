@@ -17,7 +17,9 @@ const LABELS = new Map([
 /** @param {Uniform} uniform */
 function control(uniform) {
   const label = document.createElement("label");
-  const input = Object.assign(document.createElement("input"), { name: uniform.key });
+  const input = Object.assign(document.createElement("input"), { name: uniform.key, id: `uniform-${uniform.key}` });
+  // Or the label would name the output, which comes first.
+  label.htmlFor = input.id;
   label.append(LABELS.get(uniform.key) ?? uniform.key, input);
   if (uniform.kind === "flag") {
     Object.assign(input, { type: "checkbox", checked: Boolean(uniform.default) });
@@ -25,8 +27,8 @@ function control(uniform) {
     Object.assign(input, { type: "color", value: `#${uniform.default.toString(16).padStart(6, "0")}` });
   } else {
     Object.assign(input, { type: "range", min: uniform.min, max: uniform.max, value: uniform.default });
-    const output = document.createElement("output");
-    const show = () => (output.value = uniform.key === "subsample" ? ["4:4:4", "4:2:2", "4:2:0"][input.valueAsNumber] : input.value);
+    const output = Object.assign(document.createElement("output"), { ariaHidden: "true" });
+    const show = () => (output.value = input.ariaValueText = uniform.key === "subsample" ? ["4:4:4", "4:2:2", "4:2:0"][input.valueAsNumber] : input.value);
     input.addEventListener("input", show);
     input.before(output);
     show();
@@ -34,19 +36,19 @@ function control(uniform) {
   return label;
 }
 
-/**
- * @param {HTMLElement} parent
- * @param {Uniform[]} uniforms
- */
-export function showSettings(parent, uniforms) {
+/** @param {Uniform[]} uniforms */
+export function controlsFor(uniforms) {
   const order = [...LABELS.keys()];
   // The limit changes nothing in the result.
   const settings = uniforms.filter(({ key }) => key !== "max_pixels");
-  parent.replaceChildren(...settings.sort((a, b) => order.indexOf(a.key) - order.indexOf(b.key)).map(control));
+  return settings.sort((a, b) => order.indexOf(a.key) - order.indexOf(b.key)).map(control);
 }
 
-/** @param {HTMLElement} parent */
+/**
+ * Reads the named inputs. An empty one is 0, and an invalid one is left out.
+ * @param {HTMLElement} parent
+ */
 export function readSettings(parent) {
   const valueOf = (/** @type {HTMLInputElement} */ input) => (input.type === "checkbox" ? input.checked : Number(input.value.replace("#", "0x")));
-  return Object.fromEntries([...parent.querySelectorAll("input")].map((input) => [input.name, valueOf(input)]));
+  return Object.fromEntries([...parent.querySelectorAll("input")].filter(({ name, validity }) => name && validity.valid).map((input) => [input.name, valueOf(input)]));
 }

@@ -1,71 +1,81 @@
-// Decodes and encodes, off the page's thread.
+// Converts, off the page's thread. It keeps nothing between jobs, so the page may end it at any time.
 
-import { ENCODERS, FORMATS } from "./formats.js";
+import { convert, inspect, Rejection } from "./codecs/convert.js";
+import { explain } from "./explain.js";
+import { ENCODERS } from "./formats.js";
 
-/** @typedef {{file?: File, encoder: number, options: {}}} Job Without a file, it is for the last one. */
-/** @typedef {{file: File, bitmap: ImageBitmap, decodeMs: number}} Side */
-/** @typedef {{original?: Side, result?: Side & {label: string, ratio: number, encodeMs: number}, error?: string}} Reply */
+/** @import { ConvertOptions } from "./codecs/convert.js" */
 
-/** Enough of a file for any signature. */
-const SIGNATURE_SIZE = 64;
+/** @typedef {{source: Blob, preview: Blob, width: number, height: number, frames?: number}} Opened Without `frames`, the browser cannot count them. */
+/** @typedef {{file: File, lenient: boolean, opened?: Opened, encoder: number, options: {}}} Job */
+/** @typedef {{blob: Blob, width: number, height: number, milliseconds: number}} Result */
+/** @typedef {{opened?: Opened, result?: Result, problem?: import("./explain.js").Problem}} Reply All but `opened` end the job. */
+
+/** @type {ConvertOptions} */
+const PREVIEW = { to: "png", level: 1, frame: 0 };
+
+const bytesOf = async (/** @type {Blob} */ blob) => new Uint8Array(await blob.arrayBuffer());
+
+/** @param {File} file */
+async function countFrames(file) {
+  const type = (await file.slice(0, 4).text()) === "GIF8" ? "image/gif" : file.type;
+  if (typeof ImageDecoder === "undefined" || !type || !(await ImageDecoder.isTypeSupported(type))) return undefined;
+  const decoder = new ImageDecoder({ data: await file.arrayBuffer(), type });
+  await Promise.all([decoder.tracks.ready, decoder.completed]);
+  const count = decoder.tracks.selectedTrack?.frameCount;
+  decoder.close();
+  return count;
+}
 
 /**
- * @template T
- * @param {() => Promise<T>} work
- * @returns {Promise<[T, number]>}
+ * For a format that the codecs lack.
+ * @param {File} file
+ * @returns {Promise<Opened>}
  */
-async function timed(work) {
-  const start = performance.now();
-  return [await work(), performance.now() - start];
+async function openInBrowser(file) {
+  const bitmap = await createImageBitmap(file), { width, height } = bitmap;
+  const canvas = new OffscreenCanvas(width, height);
+  canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+  const source = await canvas.convertToBlob();
+  return { source, preview: source, width, height, frames: await countFrames(file).catch(() => undefined) };
 }
 
-/** @param {File} file */
-async function decodeInBrowser(file) {
-  const bitmap = await createImageBitmap(file).catch(() => {
-    const titles = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(FORMATS.map(({ title }) => title));
-    throw new Error(`${file.name} is no picture that this page can read. Choose a ${titles} file.`);
-  });
-  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d"));
-  context.drawImage(bitmap, 0, 0);
-  return context.getImageData(0, 0, bitmap.width, bitmap.height);
+/**
+ * The preview is a PNG in the picture's own colour space, so that the page can show any format, upright and still.
+ * @param {Job} job
+ * @returns {Promise<Opened>}
+ */
+async function open({ file, lenient }) {
+  const bytes = await bytesOf(file);
+  try {
+    const preview = new Blob([await convert(bytes, { ...PREVIEW, lenient })], { type: "image/png" });
+    return { ...(await inspect(bytes)), source: file, preview };
+  } catch (error) {
+    if (!(error instanceof Rejection && error.mode === "malformed" && error.offset === 0)) throw error;
+    return openInBrowser(file).catch(() => Promise.reject(error));
+  }
 }
-
-/** @param {File} file */
-async function decodeFile(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const start = Array.from(bytes.subarray(0, SIGNATURE_SIZE), (byte) => byte.toString(16).padStart(2, "0")).join("");
-  const decode = FORMATS.find(({ signature }) => signature.test(start))?.decode;
-  // The download of a module is no part of its time.
-  await decode?.load();
-  const [pixels, decodeMs] = await timed(() => (decode ? decode(bytes) : decodeInBrowser(file)));
-  return { pixels, side: { file, decodeMs, bitmap: await createImageBitmap(pixels) } };
-}
-
-/** @type {{file: File, pixels: ImageData} | undefined} */
-let current;
 
 /**
  * @param {Job} job
- * @param {Reply} reply Filled in as far as the job gets.
+ * @param {Blob} source
+ * @returns {Promise<Result>}
  */
-async function run({ file, encoder, options }, reply) {
-  if (file) {
-    const { pixels, side } = await decodeFile(file);
-    current = { file, pixels };
-    reply.original = side;
-  }
-  if (!current) return;
-  const { file: source, pixels } = current;
-  const { label, extension, declaration, encode } = ENCODERS[encoder];
-  await encode.load();
-  const [bytes, encodeMs] = await timed(() => encode(pixels, options));
-  const encoded = new File([bytes], `${source.name.replace(/\.[^.]*$/, "")}.${extension}`, { type: declaration.output.contentType });
-  reply.result = { ...(await decodeFile(encoded)).side, label, encodeMs, ratio: encoded.size / source.size };
+async function encode({ encoder, lenient, options }, source) {
+  const { to, lossless, declaration } = ENCODERS[encoder], input = await bytesOf(source), start = performance.now();
+  const bytes = await convert(input, { to, lossless, round: true, frame: 0, lenient, ...options });
+  const milliseconds = performance.now() - start, { width, height } = await inspect(bytes);
+  return { blob: new Blob([bytes], { type: declaration.output.contentType }), width, height, milliseconds };
 }
 
-addEventListener("message", async (event) => {
-  /** @type {Reply} */
-  const reply = {};
-  await run(event.data, reply).catch((error) => (reply.error = error.message));
-  postMessage(reply, { transfer: [reply.original, reply.result].flatMap((side) => side?.bitmap ?? []) });
+const reply = (/** @type {Reply} */ message) => postMessage(message);
+
+addEventListener("message", async (/** @type {MessageEvent<Job>} */ { data: job }) => {
+  let { opened } = job;
+  try {
+    if (!opened) reply({ opened: (opened = await open(job)) });
+    reply({ result: await encode(job, opened.source) });
+  } catch (error) {
+    reply({ problem: explain(error, job.file, opened && ENCODERS[job.encoder].label) });
+  }
 });

@@ -14,5 +14,5 @@ import (
 )
 
 func main() {
-	cli.Main(os.Args[1:], run.Command, convert.Command, comply.Command, bench.Command, size.Command, cc.Command)
+	cli.Main(os.Args[1:], run.Command, convert.Command, convert.InfoCommand, comply.Command, bench.Command, size.Command, cc.Command)
 }

@@ -4,7 +4,7 @@ load(":bindgen.bzl", "BINDGEN_ATTRS")
 load(":helper.bzl", "label_text", "run_helper")
 
 # The host's dependencies, which go.mod requires.
-_REQUIRED = [Label(name).repo_name for name in ("@com_github_tetratelabs_wazero", "@org_golang_x_sync")]
+_REQUIRED = [Label(name).repo_name for name in ("@com_github_tetratelabs_wazero", "@org_golang_x_sync", "@org_golang_x_sys")]
 
 _PackagesInfo = provider(doc = "A Go package and all that it imports, apart from what go.mod requires.", fields = {"packages": "depset of struct(importpath, files), or struct(foreign) for a target that is no package"})
 

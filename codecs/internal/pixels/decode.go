@@ -18,7 +18,7 @@ func (d Decoder) Decode(ctx context.Context, r io.Reader, given qip.Uniforms) (m
 		return nil, err
 	}
 	settings := qip.Uniforms{"frame": "0"}
-	if _, keep := given[keepProfile]; !keep {
+	if given[keepProfile] != "1" {
 		settings[imageroute.SRGB] = "1"
 	}
 	maps.Copy(settings, given)

@@ -15,9 +15,9 @@ import (
 
 // Decoder is a component, and what the catalog declares of its format.
 type Decoder struct {
-	Component  string
-	Colour     imageroute.Stage
-	Components map[string]imageroute.Component // that one, and those of the colour stage
+	Component   string
+	Colour      imageroute.Stage
+	Components  map[string]imageroute.Component // that one, and those of the colour stage
 	Header      *qip.Pool
 	Name, Title string
 	Magics      []string

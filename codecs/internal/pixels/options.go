@@ -19,11 +19,13 @@ const (
 
 const keepProfile = "keep_profile"
 
-func number(key string, value uint32) qip.Setting { return qip.Setting{Key: key, Value: fmt.Sprint(value)} }
+func number(key string, value uint32) qip.Setting {
+	return qip.Setting{Key: key, Value: fmt.Sprint(value)}
+}
 
-// Switch is a setting that Settings leaves out when it is off.
+// Switch is a setting that is a flag.
 func Switch(key string, on bool) qip.Setting {
-	return qip.Setting{Key: key, Value: map[bool]string{true: "1"}[on]}
+	return qip.Setting{Key: key, Value: map[bool]string{false: "0", true: "1"}[on]}
 }
 
 // WithMaxPixels refuses a picture of more pixels as too_many_pixels, from its header. It can only lower the package's own limit.
@@ -52,9 +54,7 @@ func Settings[Option ~qip.Setting](options []Option) qip.Uniforms {
 	settings := qip.Uniforms{}
 	for _, option := range options {
 		setting := qip.Setting(option)
-		if settings[setting.Key] = setting.Value; setting.Value == "" {
-			delete(settings, setting.Key)
-		}
+		settings[setting.Key] = setting.Value
 	}
 	return settings
 }

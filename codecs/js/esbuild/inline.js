@@ -1,8 +1,8 @@
 // Loads a module that esbuild has put in a bundle for Node.
 
-import { loader } from "../components/runtime/component.js";
+import { loader } from "../growing/runtime/component.js";
 
-/** @import { ComponentDeclaration, Source } from "../components/runtime/types.js" */
+/** @import { ComponentDeclaration, Source } from "../growing/runtime/types.js" */
 
 /**
  * With no `--target`, esbuild unpacks the bytes with a function that came in Node 25.

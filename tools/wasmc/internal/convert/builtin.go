@@ -1,70 +1,70 @@
 package convert
 
 import (
+	"context"
 	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"strings"
+	"maps"
+	"slices"
 	"sync"
 
+	"rules_wasm_c/host/engine"
+	"rules_wasm_c/host/imageroute"
 	"rules_wasm_c/host/qip"
-	"rules_wasm_c/internal/imageformat"
+	"rules_wasm_c/tools/wasmc/internal/module"
 )
 
 //go:embed builtin
 var builtin embed.FS
 
-// builtins are the catalog of formats, and their components by name.
-type builtins struct {
-	formats imageformat.Catalog
-	codecs  map[string]*codec
-	headers map[string]*qip.Pool
-}
-
 // loadBuiltins compiles nothing. With an error it gives no formats, so that the help still prints.
-var loadBuiltins = sync.OnceValues(func() (*builtins, error) {
-	b := &builtins{codecs: map[string]*codec{}, headers: map[string]*qip.Pool{}}
-	catalog, err := builtin.ReadFile("builtin/catalog.json")
+var loadBuiltins = sync.OnceValues(func() (*imageroute.Converter, error) {
+	route, err := builtin.ReadFile("builtin/route.json")
 	if err != nil {
-		return new(builtins), errors.New("this wasmc has no codecs, since Bazel did not build it. Build //tools/wasmc")
+		return new(imageroute.Converter), errors.New("this wasmc has no codecs, since Bazel did not build it. Build //tools/wasmc")
 	}
-	if err := json.Unmarshal(catalog, &b.formats); err != nil {
-		return new(builtins), err
+	c, err := imageroute.Parse(route)
+	if err != nil {
+		return new(imageroute.Converter), err
 	}
-	for _, format := range b.formats {
-		if err := b.readComponents(format); err != nil {
-			return new(builtins), err
+	for name, declared := range c.Declarations {
+		wasm, err := builtin.ReadFile("builtin/" + name + ".wasm")
+		if err != nil {
+			return new(imageroute.Converter), err
 		}
+		file := module.File{Name: name, Wasm: wasm}
+		file.Declare(&declared)
+		c.Add(name, &codec{file.Modes, sync.OnceValues(func() (*engine.Module, error) { return file.Load(context.Background()) })})
 	}
-	return b, nil
+	return c, nil
 })
 
-func (b *builtins) readComponents(format *imageformat.Format) error {
-	if format.IsBMP() {
-		return nil
-	}
-	header, err := builtin.ReadFile("builtin/" + format.Header + ".wasm")
+// codec is a built-in component, which is compiled on first use.
+type codec struct {
+	modes   []qip.Mode
+	compile func() (*engine.Module, error)
+}
+
+// UseShare lends a new instance, and closes it at once, since an idle one would hold memory that no file accounts for.
+func (c *codec) UseShare(ctx context.Context, _ float64, use func(*qip.Instance) error) error {
+	compiled, err := c.compile()
 	if err != nil {
 		return err
 	}
-	b.headers[format.Header] = qip.NewPool(header, nil)
-	for _, encoder := range format.Encoders {
-		if b.codecs[encoder.Name], err = readCodec(encoder.Name); err != nil {
-			return err
-		}
+	instance, err := qip.Instantiate(ctx, compiled, c.modes)
+	if err != nil {
+		return err
 	}
-	b.codecs[format.Decoder], err = readCodec(format.Decoder)
-	return err
+	defer instance.Close(ctx)
+	return use(instance)
 }
 
-func printLicenses(out io.Writer) error {
-	paths, _ := fs.Glob(builtin, "builtin/*.large.licenses.txt")
-	for _, path := range paths {
-		text, _ := builtin.ReadFile(path)
-		if _, err := fmt.Fprintf(out, "In %s:\n\n%s", strings.TrimSuffix(strings.TrimPrefix(path, "builtin/"), ".large.licenses.txt"), text); err != nil {
+func printLicenses(c *imageroute.Converter, out io.Writer) error {
+	for _, name := range slices.Sorted(maps.Keys(c.Declarations)) {
+		text, _ := builtin.ReadFile("builtin/" + name + ".licenses.txt")
+		if _, err := fmt.Fprintf(out, "In %s:\n\n%s", name, text); err != nil {
 			return err
 		}
 	}

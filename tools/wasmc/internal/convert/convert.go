@@ -1,7 +1,8 @@
-// Package convert is `wasmc convert`.
+// Package convert is `wasmc convert` and `wasmc info`.
 package convert
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"rules_wasm_c/host/imageroute"
 	"rules_wasm_c/internal/imageformat"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 )
@@ -22,20 +24,19 @@ import (
 // Command describes it.
 var Command = cli.Command{
 	Name:    "convert",
-	Summary: "Convert images with the built-in codecs",
+	Summary: "Convert and resize images with the built-in codecs",
 	Forms:   []string{"IN -o OUT [-u KEY=VALUE]...", "FILE|FOLDER... -o FOLDER --to FORMAT [-u KEY=VALUE]..."},
 	Describe: func() string {
 		b, _ := loadBuiltins()
-		return b.details()
+		return details(b)
 	},
 	Define: func(flags *pflag.FlagSet) cli.Action {
 		b, _ := loadBuiltins()
 		o := &options{memory: 2 << 30, uniforms: cli.UniformsOption(flags, "set `KEY=VALUE` for the codec that has it")}
 		flags.StringVarP(&o.output, "output", "o", cli.Standard, "write to `PATH`, a file or a folder")
-		flags.StringVar(&o.to, "to", "", "write `FORMAT`: "+b.outputNames())
-		flags.BoolVar(&o.lossless, "lossless", false, "write a file that keeps every pixel")
+		flags.StringVar(&o.to, "to", "", "write `FORMAT`: "+b.Formats.Outputs().Names("or"))
+		defineSettings(flags)
 		flags.BoolVar(&o.overwrite, "overwrite", false, "replace the files that are in the output folder")
-		flags.Func("max-pixels", "refuse a picture of more than `N` pixels", func(count string) error { return flags.Set("uniform", maxPixels+"="+count) })
 		flags.IntVarP(&o.workers, "jobs", "j", runtime.GOMAXPROCS(0), "convert at most `N` files at once")
 		flags.Var(&o.memory, "memory", "the memory that files at work may take together")
 		flags.BoolVarP(&o.verbose, "verbose", "v", false, "name each file and its codecs")
@@ -46,11 +47,11 @@ var Command = cli.Command{
 }
 
 type options struct {
-	uniforms                                      cli.Uniforms
-	output, to                                    string
-	workers                                       int
-	memory                                        cli.Bytes
-	lossless, overwrite, verbose, quiet, licenses bool
+	uniforms                            cli.Uniforms
+	output, to                          string
+	workers                             int
+	memory                              cli.Bytes
+	overwrite, verbose, quiet, licenses bool
 }
 
 func (o *options) run(ctx context.Context, operands []string) error {
@@ -59,20 +60,20 @@ func (o *options) run(ctx context.Context, operands []string) error {
 	case err != nil:
 		return err
 	case o.licenses:
-		return printLicenses(os.Stdout)
+		return printLicenses(b, os.Stdout)
 	case len(operands) == 0:
 		return cli.Usage("name an image or a folder to convert, or - for standard input")
 	case o.workers < 1:
 		return cli.Usage("--jobs must be above 0")
 	}
 	intoFolder := len(operands) > 1 || isFolder(operands[0]) || isFolder(o.output) || strings.HasSuffix(o.output, "/")
-	p := &plan{formats: b.formats, folder: o.output, overwrite: o.overwrite}
+	p := &plan{formats: b.Formats, folder: o.output, overwrite: o.overwrite}
 	if p.to, err = o.outputFormat(b, intoFolder); err != nil {
 		return err
 	}
-	c, err := newConverter(b, p.to, o.lossless, o.uniforms.Between(0, len(operands)))
+	c, err := b.Plan(p.to, o.uniforms.Between(0, len(operands)))
 	if err != nil {
-		return err
+		return cli.Usage("%w", err)
 	}
 	if intoFolder {
 		err = p.addAll(operands)
@@ -85,7 +86,7 @@ func (o *options) run(ctx context.Context, operands []string) error {
 
 	talk := intoFolder && !o.quiet
 	status := startProgress(len(p.jobs), o.quiet, talk && cli.IsTerminal(os.Stderr) && os.Getenv("TERM") != "dumb")
-	schedule(p.jobs, o.workers, int64(o.memory), c.needs, func(j job, need int64) {
+	schedule(p.jobs, o.workers, int64(o.memory), func(j job) int64 { return needs(c, j) }, func(j job, need int64) {
 		status.finish(o.convert(ctx, c, j))
 		// The next job counts on this memory. For a small one, the collector's own pace will do.
 		if intoFolder && need > 128<<20 {
@@ -101,8 +102,8 @@ func (o *options) run(ctx context.Context, operands []string) error {
 	return nil
 }
 
-func (o *options) outputFormat(b *builtins, intoFolder bool) (*imageformat.Format, error) {
-	named := b.formats.Named(extension(o.output))
+func (o *options) outputFormat(b *imageroute.Converter, intoFolder bool) (*imageformat.Format, error) {
+	named := b.Formats.Named(extension(o.output))
 	if intoFolder {
 		_, err := os.Stat(o.output)
 		if o.output == cli.Standard || o.output == "" || (!isFolder(o.output) && (err == nil || named != nil)) {
@@ -112,13 +113,13 @@ func (o *options) outputFormat(b *builtins, intoFolder bool) (*imageformat.Forma
 	}
 	to := named
 	if o.to != "" {
-		to = b.formats.Named(o.to)
+		to = b.Formats.Named(o.to)
 	}
 	switch {
 	case to == nil && o.to == "":
-		return nil, cli.Usage("the output's name does not say which format to write. Give --to %s", b.outputNames())
-	case !slices.Contains(b.formats.Outputs(), to):
-		return nil, cli.Usage("cannot write %s. Choose %s", cmp.Or(o.to, extension(o.output)), b.outputNames())
+		return nil, cli.Usage("the output's name does not say which format to write. Give --to %s", b.Formats.Outputs().Names("or"))
+	case !slices.Contains(b.Formats.Outputs(), to):
+		return nil, cli.Usage("cannot write %s. Choose %s", cmp.Or(o.to, extension(o.output)), b.Formats.Outputs().Names("or"))
 	case named != nil && named != to:
 		return nil, cli.Usage("--to says %s, but the name %s says %s", to.Title, o.output, named.Title)
 	}
@@ -126,21 +127,24 @@ func (o *options) outputFormat(b *builtins, intoFolder bool) (*imageformat.Forma
 }
 
 // convert returns a note for --verbose.
-func (o *options) convert(ctx context.Context, c *converter, j job) (note string, err error) {
+func (o *options) convert(ctx context.Context, c *imageroute.Plan, j job) (note string, err error) {
 	if j.err != nil {
 		return "", j.err
 	}
-	input, err := cli.Read(j.input, c.largestInput())
+	input, err := cli.Read(j.input, largestInput(c.Converter))
 	if errors.As(err, new(*fs.PathError)) {
 		return "", err
 	}
 	var output []byte
 	var used []string
 	if err == nil {
-		output, used, err = c.convert(ctx, input)
+		output, used, err = c.Convert(ctx, input)
 	}
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", cli.InputName(j.input), err)
+		return "", fmt.Errorf("%s: %w", cli.InputName(j.input), withAdvice(err, c.Settings, func() int {
+			_, header, _ := c.Identify(ctx, bytes.NewReader(input))
+			return header.Frames
+		}))
 	}
 	if o.verbose {
 		note = fmt.Sprintf("%s -> %s (%s bytes): %s", j.input, j.output, cli.Count(len(output)), strings.Join(used, ", "))

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"bytes"
+	"image"
 	stdjpeg "image/jpeg"
 	"os"
 	"slices"
@@ -9,6 +10,8 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"rules_wasm_c/host/imageroute"
+	"rules_wasm_c/host/qip"
 	"rules_wasm_c/internal/imageformat"
 	"rules_wasm_c/test/pictures"
 )
@@ -65,9 +68,9 @@ func headers() [][]byte {
 	}
 }
 
-func builtinsOrSkip(t *testing.T) *builtins {
+func builtinsOrSkip(t *testing.T) *imageroute.Converter {
 	b, err := loadBuiltins()
-	if len(b.formats) == 0 && os.Getenv("TEST_SRCDIR") == "" {
+	if len(b.Formats) == 0 && os.Getenv("TEST_SRCDIR") == "" {
 		t.Skip(err)
 	} else if err != nil {
 		t.Fatal(err)
@@ -77,8 +80,8 @@ func builtinsOrSkip(t *testing.T) *builtins {
 
 func TestOnlyAFormatWithAnEncoderIsWritten(t *testing.T) {
 	b := *builtinsOrSkip(t)
-	b.formats = append(imageformat.Catalog{{Name: "new", Extensions: []string{"new"}, Decoder: "new-to-bmp-bgra32"}}, b.formats...)
-	for _, format := range b.formats {
+	b.Formats = append(imageformat.Catalog{{Name: "new", Extensions: []string{"new"}, Decoder: "new-to-bmp-bgra32"}}, b.Formats...)
+	for _, format := range b.Formats {
 		_, err := (&options{to: format.Name}).outputFormat(&b, false)
 		if written := len(format.Encoders) > 0 || format.Name == "bmp"; written != (err == nil) {
 			t.Errorf("--to %s gave %v", format.Name, err)
@@ -89,25 +92,25 @@ func TestOnlyAFormatWithAnEncoderIsWritten(t *testing.T) {
 func TestSidesComeFromEachHeader(t *testing.T) {
 	b := builtinsOrSkip(t)
 	for _, head := range headers() {
-		if _, width, height := b.identify(bytes.NewReader(head)); width != 300 || height != 2 {
-			t.Errorf("%.20q: got %dx%d", head, width, height)
+		if _, header, err := b.Identify(t.Context(), bytes.NewReader(head)); header.Size != image.Pt(300, 2) {
+			t.Errorf("%.20q: got %v, %v", head, header.Size, err)
 		}
 	}
 }
 
-func FuzzHeaders(f *testing.F) {
-	for _, head := range headers() {
-		f.Add(head)
-	}
-	// Outside Bazel it has BMP alone, whose reader is the only one in Go.
-	b, err := loadBuiltins()
+func TestNoHeaderMakesAJobNeedLessThanItsFile(t *testing.T) {
+	b := builtinsOrSkip(t)
+	plan, err := b.Plan(b.Formats.Named("webp"), qip.Uniforms{"height": "2147483647", "cover": "1"})
 	if err != nil {
-		b = &builtins{formats: imageformat.Catalog{{Signatures: []string{"424d"}}}}
+		t.Fatal(err)
 	}
-	f.Fuzz(func(t *testing.T, head []byte) {
-		bmpIsOpaque(head)
-		if need := (&converter{builtins: b}).memoryFor(bytes.NewReader(head), int64(len(head))); need < int64(len(head)) {
-			t.Errorf("it needs %d bytes", need)
+	for _, head := range headers() {
+		for at := range min(len(head), 60) {
+			changed := slices.Clone(head)
+			changed[at] ^= 0x7f
+			if need := memoryFor(plan, bytes.NewReader(changed), int64(len(head))); need < int64(len(head)) {
+				t.Errorf("%.60q needs %d bytes", changed, need)
+			}
 		}
-	})
+	}
 }

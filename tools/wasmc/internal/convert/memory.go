@@ -1,22 +1,17 @@
 package convert
 
 import (
-	"bufio"
 	"context"
 	"io"
 	"math"
 	"os"
 
-	"github.com/tetratelabs/wazero/api"
-
-	"rules_wasm_c/host/engine"
-	"rules_wasm_c/host/imageheader"
-	"rules_wasm_c/internal/imageformat"
+	"rules_wasm_c/host/imageroute"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 )
 
 // needs estimates a job's memory. A pipe can be read only once, so it runs alone.
-func (c *converter) needs(j job) int64 {
+func needs(p *imageroute.Plan, j job) int64 {
 	if j.err != nil {
 		return 0
 	}
@@ -31,41 +26,37 @@ func (c *converter) needs(j job) int64 {
 		return 0
 	}
 	defer file.Close()
-	return c.memoryFor(file, info.Size())
+	return memoryFor(p, file, info.Size())
 }
 
 // memoryFor estimates the most that a file needs at once, from its header and its size.
-func (c *converter) memoryFor(file io.Reader, fileSize int64) int64 {
-	from, width, height := c.identify(file)
+func memoryFor(p *imageroute.Plan, file io.Reader, fileSize int64) int64 {
+	const anyJob = 32 << 20
+	from, header, err := p.Identify(context.Background(), file)
 	if from == nil {
 		return fileSize
-	} else if width == 0 || height == 0 {
+	} else if err != nil {
 		return math.MaxInt64
 	}
-	limit, err := engine.ParseValue(c.uniforms[maxPixels], api.ValueTypeI32)
-	if err != nil {
-		limit = 1 << 30
-	}
-	bmpSize := 4 * int64(min(uint64(width)*uint64(height), limit))
-	var instance int64
-	for _, codec := range c.chain(from) {
-		instance = max(instance, codec.memoryFor(bmpSize))
+	stored, fitted := imageroute.Pixels(header, p.Settings)
+	var instance float64
+	for i, name := range p.ComponentsFor(from) {
+		// The most memory is for the largest BMP that the codec gives or takes, and a smaller one needs its share.
+		declared := p.Declarations[name]
+		share := 4 * float64(fitted) / float64(declared.Component.Input.Capacity)
+		if i == 0 {
+			share = 4 * float64(max(stored, fitted)) / float64(declared.Component.Output.Capacity)
+		}
+		instance = max(instance, min(share, 1)*float64(declared.MaxMemory))
 	}
 	// Go holds the file, the BMP and the result; and the decoder, the file once more.
-	return instance + 2*fileSize + 2*bmpSize
+	return anyJob + int64(instance) + 2*fileSize + 8*fitted
 }
 
-// identify gives no format for a file that is of none, and no size for a bad header.
-func (b *builtins) identify(file io.Reader) (format *imageformat.Format, width, height uint32) {
-	buffered := bufio.NewReader(file)
-	head, _ := buffered.Peek(imageformat.SignatureSize)
-	switch format = b.formats.Of(head); {
-	case format == nil:
-	case format.IsBMP():
-		width, height = bmpSides(head)
-	default:
-		size, _ := imageheader.Size(context.Background(), b.headers[format.Header], buffered)
-		width, height = uint32(size.X), uint32(size.Y)
+// largestInput is the most that any codec takes.
+func largestInput(c *imageroute.Converter) (capacity uint32) {
+	for _, declared := range c.Declarations {
+		capacity = max(capacity, declared.Component.Input.Capacity)
 	}
-	return format, width, height
+	return capacity
 }

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package lazymemory
-
-func preferHugePages([]byte) {}
