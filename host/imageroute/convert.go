@@ -157,7 +157,7 @@ func (c *Converter) UniformsOf(components ...string) map[string]policy.Uniform {
 	return uniforms
 }
 
-// Convert also names the components that it ran.
+// Convert also names the components that it ran, up to any that failed.
 func (p *Plan) Convert(ctx context.Context, file []byte) (converted []byte, used []string, err error) {
 	from, err := p.formatOf(file)
 	if err != nil {

@@ -71,22 +71,22 @@ func next(stages []Stage, data []byte) (component string, later []Stage) {
 	return "", nil
 }
 
-// Run gives take a view of the last output, and names the components that it ran. The header component is that of the file's format.
+// Run gives take a view of the last output, and names the components that it ran, up to
+// any that failed. The header component is that of the file's format.
 func (c *Chain) Run(ctx context.Context, file []byte, header qip.Lender, take func([]byte) error) (used []string, err error) {
 	name, later := next(c.stages, file)
 	for data, pixels := file, c.pixelsIn(ctx, file, header); name != ""; pixels = 0 {
 		component := c.components[name]
-		if int64(len(data)) > component.InputCapacity {
-			return nil, fmt.Errorf("%s: the input is longer than the %d bytes that it takes", name, component.InputCapacity)
+		if used = append(used, name); int64(len(data)) > component.InputCapacity {
+			return used, fmt.Errorf("the file is longer than the %d bytes that the codec takes", component.InputCapacity)
 		}
-		used = append(used, name)
 		share := max(4*float64(pixels)/float64(component.OutputCapacity), float64(len(data))/float64(component.InputCapacity))
 		err := component.UseShare(ctx, share, func(instance *qip.Instance) error {
 			own := maps.Clone(c.settings)
 			maps.DeleteFunc(own, func(key, _ string) bool { return !instance.HasUniform(key) })
 			output, err := instance.RenderView(ctx, data, own)
 			if err != nil {
-				return fmt.Errorf("%s: %w", name, err)
+				return err
 			} else if name, later = next(later, output); name == "" {
 				return take(output)
 			}
@@ -95,7 +95,7 @@ func (c *Chain) Run(ctx context.Context, file []byte, header qip.Lender, take fu
 			return nil
 		})
 		if err != nil {
-			return nil, err
+			return used, err
 		}
 	}
 	return used, nil

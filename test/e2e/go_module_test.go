@@ -45,11 +45,14 @@ func TestTheGoPagesProgramBuildsWithNoBazel(t *testing.T) {
 	user.writeAll(files{"main.go": program[1], "cold_test.go": concurrentTest, "want": program[2] + "\n"})
 	user.shell(`cp -RL --no-preserve=mode "$1" codecs`, root.path("bazel-bin/codecs/go_module"))
 	t.Parallel() // The checkout's outputs are copied by now.
-	user.shell(`(cd codecs; go mod verify; go vet ./...; GOOS=windows go build ./...)
+	user.shell(`(cd codecs; go mod verify; go vet ./...; GOOS=windows go build ./...; GOOS=darwin go build ./internal/lazymemory)
 		go mod init app; go mod edit -replace=example.com/codecs=./codecs; go mod tidy
 		CGO_ENABLED=0 go build; ./app | diff want -
 		grep -aq image/webp app; test "$(grep -ac image/jp2 app)" = 0
-		go test -race .`)
+		go test -race .
+		# Memory follows the job, so a small one needs few addresses.
+		(ulimit -v 1500000; ./app | diff want -)
+		GOARCH=386 CGO_ENABLED=0 go build -o app32; ./app32 | diff want -`)
 }
 
 func TestAMistakeInAGoTargetNamesItsFix(t *testing.T) {

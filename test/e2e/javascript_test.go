@@ -30,7 +30,7 @@ func newNpmProject(t *testing.T) folder {
 	root.must(os.Symlink(tools, filepath.Join(parent, "node_modules")))
 	p := folder{t, workspace.New(filepath.Join(parent, "my app"))}
 	p.write("package.json", `{"type": "module"}`)
-	p.Env = append(p.Env, "DEMO_SERVER="+p.path("../demo"))
+	p.Env = append(p.Env, "DEMO_SERVER="+p.path("../demo"), "JAVASCRIPT_PAGE="+root.path("docs/javascript.md"))
 	p.shell(`cp "$1" ..`, root.path("bazel-bin/tools/demo/demo_/demo"))
 	p.shell(`npm install --offline --no-audit "$1"`, root.path("bazel-bin/codecs/js/rules-wasm-c-codecs.tgz"))
 
@@ -44,7 +44,7 @@ func newNpmProject(t *testing.T) folder {
 func TestJavaScript(t *testing.T) {
 	p := newNpmProject(t)
 	t.Parallel() // The checkout's outputs are copied by now.
-	for _, name := range []string{"bundlers", "demo"} {
+	for _, name := range []string{"bundlers", "demo", "looks", "workerd"} {
 		p.step(name, func(p folder) {
 			chromium, err := exec.LookPath("chromium")
 			if err != nil {
@@ -64,7 +64,7 @@ func checkTypes(p folder) {
 	p.write("site/codecs/checked_images.js", p.read("site/codecs/images.js"))
 	for name, project := range map[string]string{
 		"Node":   "--module nodenext --lib es2022 --types node uses.ts",
-		"page":   "--module nodenext --types node uses.ts uses_web.ts site/page.js site/worker.js site/codecs/checked_images.js site/codecs/esbuild/inline.js",
+		"page":   "--module nodenext --types node uses.ts uses_web.ts site/page.js site/worker.js site/codecs/checked_images.js site/codecs/converter.js site/codecs/esbuild/inline.js",
 		"worker": "--module preserve --lib es2022,webworker --typeRoots none uses_web.ts",
 	} {
 		p.step(name, func(p folder) {

@@ -27,3 +27,19 @@ export async function openPage(t, url) {
   await page.goto(url);
   return page;
 }
+
+/**
+ * Draws a file as an `<img>` shows it on an sRGB screen, or gives null.
+ * @param {import("playwright-core").Page} page
+ * @param {Uint8Array} file
+ */
+export const draw = (page, file) =>
+  page.evaluate(async (text) => {
+    const image = Object.assign(new Image(), { src: URL.createObjectURL(new Blob([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))])) });
+    // `decode` refuses a cut file that the element shows.
+    const { type } = await new Promise((resolve) => (image.onload = image.onerror = resolve));
+    if (type === "error") return null;
+    const { naturalWidth: width, naturalHeight: height } = image, context = new OffscreenCanvas(width, height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    return { width, height, data: [...context.getImageData(0, 0, width, height).data] };
+  }, Buffer.from(file).toString("base64"));

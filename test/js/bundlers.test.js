@@ -21,7 +21,9 @@ cpSync("bundled", ".", { recursive: true });
 const SHOWN = "DONE! ImageData 1,2,3,4";
 const PRINTED = "1,2,3,4 true true true\n";
 const USED = ["bmp-bgra32-to-webp-lossless", "webp-to-bmp-bgra32"];
-const USED_SIZES = USED.map((name) => statSync(`node_modules/rules-wasm-c-codecs/components/${name}.wasm`).size);
+// A decoder brings the colour module along, and fetches it only for a picture that needs it.
+const CARRIED = ["bmp-bgra32-to-srgb", ...USED];
+const CARRIED_SIZES = CARRIED.map((name) => statSync(`node_modules/rules-wasm-c-codecs/growing/${name}.wasm`).size);
 const loopback = { host: "127.0.0.1", port: 0 };
 
 const modulesIn = (folder) => readdirSync(folder).filter((name) => name.endsWith(".wasm"));
@@ -54,7 +56,7 @@ for (const vite of [vite7, vite8]) {
     const warnings = [];
     await vite.build({ customLogger: { ...vite.createLogger("silent"), warn: (text) => warnings.push(text), warnOnce: (text) => warnings.push(text) } });
     assert.deepEqual(warnings, []);
-    assert.deepEqual(modulesIn("dist/assets").map((name) => name.slice(0, -"-12345678.wasm".length)).sort(), USED);
+    assert.deepEqual(modulesIn("dist/assets").map((name) => name.slice(0, -"-12345678.wasm".length)).sort(), CARRIED);
     const { length } = readFileSync(`dist/assets/${readdirSync("dist/assets").find((name) => name.startsWith("app_worker"))}`);
     assert.ok(length < 8000, `a decoder and the runtime take ${length} bytes`);
     await checkSite(t, "dist");
@@ -81,7 +83,7 @@ for (const vite of [vite7, vite8]) {
 test("webpack makes a page and a worker", async (t) => {
   const path = resolve("webpack-web");
   await runWebpack({ mode: "production", entry: "./app.js", output: { path, filename: "[name].js" } });
-  assert.deepEqual(new Set(sizesOfModules(path)), new Set([...USED_SIZES, statSync("libraries/shout.wasm").size]));
+  assert.deepEqual(new Set(sizesOfModules(path)), new Set([...CARRIED_SIZES, statSync("libraries/shout.wasm").size]));
   writeFileSync(join(path, "index.html"), '<!doctype html><link rel="icon" href="icon.png"><script defer src="main.js"></script>');
   cpSync("samples/cutout.png", join(path, "icon.png"));
   await checkSite(t, path);
@@ -91,7 +93,7 @@ for (const mode of ["production", "development"]) {
   test(`webpack makes a program for Node, for ${mode}`, async (t) => {
     const path = farFolder(t);
     await runWebpack({ mode, target: "node", entry: "./program.js", output: { path } });
-    if (mode === "production") assert.deepEqual(sizesOfModules(path).sort(), USED_SIZES.toSorted());
+    if (mode === "production") assert.deepEqual(sizesOfModules(path).sort(), CARRIED_SIZES.toSorted());
     assert.equal(node(join(path, "main.js")), PRINTED);
   });
 }
@@ -107,8 +109,8 @@ for (const [format, file] of Object.entries({ cjs: "main.cjs", esm: "main.mjs" }
   test(`esbuild makes one ${format} file for Node, with only the modules that it uses`, async (t) => {
     const program = await bundle(esbuild, farFolder(t));
     assert.equal(node(program), PRINTED);
-    const rest = statSync(program).size - ((USED_SIZES[0] + USED_SIZES[1]) * 4) / 3;
-    assert.ok(rest < 40000, `${rest} bytes are not those of the two modules`);
+    const rest = statSync(program).size - (CARRIED_SIZES.reduce((sum, size) => sum + size) * 4) / 3;
+    assert.ok(rest < 40000, `${rest} bytes are not those of the modules`);
   });
 
   test(`an esbuild that cannot import bytes takes sources in ${format}, or names the flag that it needs`, async (t) => {

@@ -11,7 +11,8 @@ import * as jpeg from "rules-wasm-c-codecs/jpeg";
 import * as png from "rules-wasm-c-codecs/png";
 import * as webp from "rules-wasm-c-codecs/webp";
 
-const sample = (name) => readFileSync(`samples/${name}`);
+import { sample } from "./pictures.js";
+
 const FORMATS = JSON.parse(readFileSync("catalog.json", "utf8")).filter(({ name }) => name !== "bmp");
 const ENCODERS = [webp.encode, webp.encodeOpaque, webp.encodeLossless, jpeg.encode, png.encode];
 const KEEP = { keep_profile: true };

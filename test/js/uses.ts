@@ -2,6 +2,7 @@
 
 import { WASI } from "node:wasi";
 
+import { convert, inspect } from "rules-wasm-c-codecs/convert";
 import * as jp2 from "rules-wasm-c-codecs/jp2";
 import * as jpeg from "rules-wasm-c-codecs/jpeg";
 import * as png from "rules-wasm-c-codecs/png";
@@ -20,6 +21,13 @@ const picture = await png.decode(file, { into: new ArrayBuffer(4) });
 const options: webp.EncodeOptions = { quality: 80, sharp_yuv: false };
 (await webp.encode(picture, options)) satisfies Uint8Array<ArrayBuffer>;
 await webp.encodeLossless(await render(file), { level: 1 });
+(await convert(file, { to: "webp", width: 800, fit: "cover", quality: 75, sharp_yuv: false })) satisfies Uint8Array<ArrayBuffer>;
+await png.encode(await jpeg.decode(file, { keep_profile: true, frame: 0 }));
+(await inspect(file)).frames satisfies number;
+// @ts-expect-error No encoder writes it.
+await convert(picture, { to: "jp2" });
+// @ts-expect-error There is no such fit.
+await convert(file, { to: "png", fit: "fill" });
 picture.data satisfies Uint8ClampedArray;
 // @ts-expect-error A width is no text.
 picture.width satisfies string;

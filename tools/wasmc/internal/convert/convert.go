@@ -140,6 +140,9 @@ func (o *options) convert(ctx context.Context, c *imageroute.Plan, j job) (note 
 	if err == nil {
 		output, used, err = c.Convert(ctx, input)
 	}
+	if err != nil && len(used) > 0 {
+		err = fmt.Errorf("%s: %w", used[len(used)-1], err)
+	}
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", cli.InputName(j.input), withAdvice(err, c.Settings, func() int {
 			_, header, _ := c.Identify(ctx, bytes.NewReader(input))
