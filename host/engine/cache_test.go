@@ -62,6 +62,8 @@ func TestEachDamagedFileIsMadeAgain(t *testing.T) {
 				checkTurns(t, NewPool(runaway().Bytes()))
 				if mended, err := os.ReadFile(path); err != nil || string(mended) == string(damaged) {
 					t.Errorf("%s was kept, with damage at %d (%v)", path, at, err)
+				} else if strings.HasSuffix(path, ".wasm") && string(mended) != string(whole) {
+					t.Errorf("%s is not as it was", path)
 				}
 			}
 		}

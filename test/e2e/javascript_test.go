@@ -53,6 +53,7 @@ func TestJavaScript(t *testing.T) {
 			p.shell(`CHROMIUM=$1 node "$2"`, chromium, name+".test.js")
 		})
 	}
+	p.step("tarball", func(p folder) { p.shell("node codecs.test.js") })
 	p.step("types", checkTypes)
 	p.step("manual", followJavaScriptPage)
 	p.step("benchmark", runJavaScriptBenchmark)

@@ -10,7 +10,9 @@ import (
 	"unicode/utf8"
 )
 
-const introduction = "# Rule reference\n\nThis page lists every public rule and its attributes. [The rules page](rules.md) explains them with examples. `" +
+const introduction = "# Rule reference\n\nThis page lists every public rule and its attributes. [The rules page](rules.md) explains them with examples. " +
+	"A BUILD file loads each from the file that its table names:\n\n" +
+	"```starlark\nload(\"@rules_wasm_c//wasm_rules:defs.bzl\", \"wasm_module\")\n\nwasm_module(name = \"add\", srcs = [\"add.c\"], exports = [\"add\"])\n```\n\n`" +
 	refresh + "` writes this page from the docstrings, so edit those and not this file.\n"
 
 // render returns the page for some .bzl files of a checkout.
