@@ -5,7 +5,7 @@ export const WIDTH = 18;
 const FILE_SIZE = 2, PIXEL_OFFSET = 10, HEADER_SIZE = 14, HEIGHT = 22, PLANES = 26, DEPTH = 28;
 const COMPRESSION = 30, MASKS = 54, ALPHA_MASK = 66, COLOUR_SPACE = 70, PROFILE_OFFSET = 126, PROFILE_SIZE = 130;
 
-const V5 = 124, BIT_FIELDS = 3, SRGB = 0x73524742, EMBEDDED_PROFILE = 0x4d424544;
+const BM = 0x424d, V5 = 124, BIT_FIELDS = 3, SRGB = 0x73524742, EMBEDDED_PROFILE = 0x4d424544;
 
 // Where an ICC profile names its colour space, and "RGB ".
 const PROFILE_SPACE = 16, RGB = 0x20424752;
@@ -21,10 +21,10 @@ const fieldsOf = (/** @type {ArrayBufferView} */ bytes) => new DataView(bytes.bu
  */
 export function bmpParts({ width, height, data, profile }) {
   const bmp = new Uint8Array(PIXELS);
-  bmp.set([0x42, 0x4d]);
   bmp[PLANES] = 1;
   bmp[DEPTH] = 32;
   const header = fieldsOf(bmp);
+  header.setUint16(0, BM);
   for (const [at, value] of [
     [FILE_SIZE, PIXELS + data.length + profile.length],
     [PIXEL_OFFSET, PIXELS],

@@ -59,7 +59,10 @@ func samples() map[string][]byte {
 func TestDecodersGiveTheComponentsPixelsAndConfigTheirSize(t *testing.T) {
 	for name, file := range samples() {
 		component, f := packageFor(name)
-		want, _, _ := pictures.Decoded(fixture.New(t, component).Output(file, nil))
+		want, profile, _ := pictures.Decoded(fixture.New(t, component).Output(file, qip.Uniforms{"frame": "0"}))
+		if profile != nil {
+			want, _, _ = pictures.Decoded(fixture.New(t, "bmp-bgra32-to-srgb").Output(pictures.TaggedBMP(want, "RGB ", profile), nil))
+		}
 		if err := pictures.Compare(fixture.Must(f.Decode(bytes.NewReader(file))).(*image.NRGBA), want, 0); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}

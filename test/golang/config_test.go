@@ -40,11 +40,17 @@ func TestDecodeConfigReadsAStreamOnlyAboutAsFarAsItsHeader(t *testing.T) {
 			return int(stream.Size()) - stream.Len()
 		}
 		header := read(iotest.OneByteReader)
-		if most := read(iotest.HalfReader); header >= len(file) || most > header+512 {
+		// A WebP's orientation, and the count of its frames, come after the pixels.
+		needsAll := bytes.Contains(file, []byte("EXIF")) || bytes.Contains(file, []byte("ANMF"))
+		if most := read(iotest.HalfReader); (header >= len(file) && !needsAll) || most > header+512 {
 			t.Errorf("%s has %d bytes; %d were needed, and %d read", name, len(file), header, most)
 		}
-		if _, err := f.DecodeConfig(bytes.NewReader(file[:header-1])); !errors.Is(err, io.ErrUnexpectedEOF) {
-			t.Errorf("%s, cut in its header, gave %v", name, err)
+		// Once it has a size, that stands, though an orientation might have followed.
+		for _, end := range []int{20, header - 1} {
+			config, err := f.DecodeConfig(bytes.NewReader(file[:end]))
+			if !errors.Is(err, io.ErrUnexpectedEOF) && (end == 20 || config.Width*config.Height != want.X*want.Y) {
+				t.Errorf("%s, cut at %d, gave %v, %v", name, end, config, err)
+			}
 		}
 		if _, err := f.DecodeConfig(iotest.ErrReader(io.ErrClosedPipe)); !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("%s: a failed read gave %v", name, err)

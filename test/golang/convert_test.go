@@ -63,7 +63,9 @@ func TestConvertResizesAndPassesOnAnEncodersOptions(t *testing.T) {
 	scene := pictures.Scene(90, 60)
 	small := converted(t, pictures.PNG(scene), convert.WithWidth(30))
 	same(t, small, pictures.Lanczos(scene, 30, 20), 1)
-	want := encoded(func(w io.Writer) error { return jpeg.Encode(w, small, jpeg.WithQuality(40), jpeg.WithProgressive(true)) })
+	want := encoded(func(w io.Writer) error {
+		return jpeg.Encode(w, small, jpeg.WithQuality(40), jpeg.WithProgressive(true))
+	})
 	got, err := convert.Convert(t.Context(), pictures.PNG(scene), "jpeg", convert.WithHeight(20), convert.WithQuality(40), jpeg.WithProgressive(true), convert.WithLossless(false))
 	if !bytes.Equal(got, want) {
 		t.Errorf("it gave other bytes than Encode (%v)", err)

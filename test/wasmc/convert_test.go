@@ -48,7 +48,7 @@ func TestConvertReadsEachFormatOfTheCatalogAndNamesIt(t *testing.T) {
 		f.mentions(help, format.Title)
 		for _, file := range catalog.Samples(format.ContentType) {
 			f.write("in", file)
-			f.exits(0, "wasmc convert in -v -o out.jpg", format.Decoder)
+			f.exits(0, "wasmc convert in -v --frame 0 -o out.jpg", format.Decoder)
 		}
 	}
 }
@@ -82,7 +82,7 @@ func TestConvertNamesWhatIsWrong(t *testing.T) {
 		"a.png -o b":                               "Give --to",
 		"a.png -o b.jp2":                           "cannot write jp2",
 		"a.png -o b.png --fit fill":                "choose inside or cover",
-		"a.png -o b.png --width -3":                "width is 4294967293",
+		"a.png -o b.png --width -3":                `width: "-3" is not a value`,
 		"a.png -o b.png --height half":             `"half" is not a value`,
 		"a.png --to gif":                           "cannot write gif",
 		"a.png -o b.webp --to jpeg":                "--to says JPEG, but the name b.webp says WebP",

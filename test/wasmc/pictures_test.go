@@ -22,13 +22,13 @@ func TestConvertResizes(t *testing.T) {
 	f.exits(0, "wasmc convert a.png --width 20 -o a.bmp; wasmc convert a.png --width 80 --height 10 --fit cover -o b.png; wasmc convert a.bmp --height 99 -o c.jpg")
 	f.must(pictures.Compare(f.picture("a.bmp"), pictures.Lanczos(scene, 20, 15), 1))
 	f.prints("wasmc info b.png - <c.jpg", "b.png: format=png width=80 height=10 frames=1 alpha=false\nstandard input: format=jpeg width=20 height=15 frames=1 alpha=false\n")
-	f.exits(1, "head -c 9 a.png >cut; wasmc info cut absent a.png", "cut: cannot read the PNG header", "absent", "a.png: format=png")
+	f.mentions(f.exits(1, "head -c 9 a.png >cut; wasmc info cut absent a.png", "cut: cannot read the PNG header", "absent"), "a.png: format=png")
 }
 
 func TestARefusalNamesTheOptionThatLiftsIt(t *testing.T) {
 	f := newFolder(t, files{"moving": looks.Files()["two-frames.png"], "deep": pictures.RawPNG(9, 9, 2, 16, false), "cut": pictures.PNG(scene)[:500]})
 	for _, c := range []struct{ operands, said, option string }{
-		{"moving", "as animation at byte 0: the file is an animation, and no `frame` of it is picked. Give --frame a number from 0 to 1", "--frame 1"},
+		{"moving", "the file is an animation, and no `frame` of it is picked. Give --frame a number from 0 to 1", "--frame 1"},
 		{"deep --lossless", "Pass --round", "--round"},
 		{"cut", "at byte 500: the file is cut short. Pass --lenient", "--lenient"},
 	} {
