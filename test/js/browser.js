@@ -41,5 +41,5 @@ export const draw = (page, file) =>
     if (type === "error") return null;
     const { naturalWidth: width, naturalHeight: height } = image, context = new OffscreenCanvas(width, height).getContext("2d");
     context.drawImage(image, 0, 0);
-    return { width, height, data: [...context.getImageData(0, 0, width, height).data] };
+    return { width, height, data: context.getImageData(0, 0, width, height).data };
   }, Buffer.from(file).toString("base64"));

@@ -47,10 +47,16 @@ test("the demo", async (t) => {
   const pixelOf = ({ width, height, data }, x, y) => ({ width: 1, height: 1, data: data.slice(4 * (Math.floor(y * height) * width + Math.floor(x * width))).slice(0, 4) });
   async function isInView(selector) {
     const { y, height } = await page.locator(selector).boundingBox();
-    return y >= 0 && y + height <= page.viewportSize().height;
+    return y >= 0 && Math.floor(y + height) <= page.viewportSize().height;
   }
   /** Each of these starts from a new page. */
-  const step = (name, body) => t.test(name, async () => page.goto(url).then(idle).then(body));
+  const step = (name, body, size = { width: 1100, height: 600 }) =>
+    t.test(name, async () => {
+      await page.setViewportSize(size);
+      await page.goto(url);
+      await idle();
+      await body();
+    });
 
   await step("opens with a picture, converted in a worker under the CSP", async () => {
     assert.equal(await page.locator("[name=max_pixels]").count(), 0);
@@ -84,8 +90,13 @@ test("the demo", async (t) => {
 
   await step("shows JPEG 2000, which the browser cannot", async () => {
     await choose("lossy.j2k");
-    await page.check("#zoom");
-    assert.equal(difference(await colourAt(0.1, 0.1), pixelOf(await jp2.decode(sample("lossy.j2k")), 0.1, 0.1)) < 40, true);
+    const shown = await page.locator("#original").evaluate(async (image) => {
+      await image.decode();
+      const context = new OffscreenCanvas(image.naturalWidth, image.naturalHeight).getContext("2d");
+      context.drawImage(image, 0, 0);
+      return context.getImageData(0, 0, image.naturalWidth, image.naturalHeight).data;
+    });
+    assert.deepEqual(shown, (await jp2.decode(sample("lossy.j2k"))).data);
   });
 
   await step("shows both sides of a Display P3 JPEG as an <img> does", async () => {
@@ -154,16 +165,13 @@ test("the demo", async (t) => {
   });
 
   await step("keeps the picture and an error in view on a phone", async () => {
-    const size = page.viewportSize();
-    await page.setViewportSize({ width: 375, height: 600 });
     await page.locator("[name=quality]").scrollIntoViewIfNeeded();
     await page.fill("[name=quality]", "30");
     assert.deepEqual([await isInView("[name=quality]"), await isInView("#frame")], [true, true]);
     await page.locator("#download").scrollIntoViewIfNeeded();
     await choose("bad.png", [1]);
     assert.equal(await isInView("#error"), true);
-    await page.setViewportSize(size);
-  });
+  }, { width: 375, height: 600 });
 
   await step("pans to every corner at actual pixels", async () => {
     await pick("JPEG");

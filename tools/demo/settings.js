@@ -1,6 +1,6 @@
 // Controls for a component's uniforms, made from its declaration.
 
-/** @import { Uniform } from "./codecs/components/runtime/types.js" */
+/** @import { Uniform } from "./codecs/growing/runtime/types.js" */
 
 /** The order of the controls, and their words. */
 const LABELS = new Map([

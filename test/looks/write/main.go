@@ -53,7 +53,7 @@ func grayPNG() []byte {
 }
 
 func addProfiles() {
-	// For C, M, Y and K, with 255 for no ink.
+	// C, M, Y and K, with 255 for no ink. There is no black, which Chromium mixes into the others before it applies a profile.
 	inks := quarters(color.NRGBA{0, 255, 255, 255}, color.NRGBA{255, 0, 255, 255}, color.NRGBA{90, 200, 40, 255}, color.NRGBA{200, 180, 160, 255})
 	cmyk := fixture.Must(fixture.Convert("cmyk_jpeg", inks.Pix, "in.raw", "out.jpg", fmt.Sprint(width), fmt.Sprint(height), "ycck"))
 	rgb, gray, lossless := cjpeg(pictures.PPM(scene)), cjpeg(pictures.PGM(scene)), pictures.WebPChunks(cwebp(cutout, "-lossless"))
@@ -114,12 +114,12 @@ func addAnimations() {
 	files["two-frames.gif"] = fixture.Must(&file, gif.EncodeAll(&file, &gif.GIF{Image: frames, Delay: []int{100, 100}})).Bytes()
 }
 
-// A name that starts with "cut" needs `lenient`.
+// A name that starts with "cut" needs `lenient`. Chromium draws nothing of a cut WebP once it has all the bytes.
 func addDamage() {
 	tall := pictures.Scene(width, 8*height)
 	progressive := cjpeg(pictures.PPM(tall), "-progressive")
 	files["no-end-marker.jpg"] = progressive[:len(progressive)-2]
-	for name, file := range map[string][]byte{"cut.jpg": cjpeg(pictures.PPM(tall)), "cut.png": pictures.PNG(tall), "cut.webp": cwebp(tall), "cut-lossless.webp": cwebp(tall, "-lossless")} {
+	for name, file := range map[string][]byte{"cut.jpg": cjpeg(pictures.PPM(tall)), "cut.png": pictures.PNG(tall)} {
 		files[name] = file[:len(file)*3/4]
 	}
 }
