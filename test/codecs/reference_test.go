@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"rules_wasm_c/host/qip"
+	"rules_wasm_c/test/catalog"
 	"rules_wasm_c/test/fixture"
 	"rules_wasm_c/test/jp2"
 	"rules_wasm_c/test/pictures"
@@ -114,7 +115,8 @@ func TestLargeFuzzCorpusDecodesAsInTheReferenceBuild(t *testing.T) {
 	if os.Getenv("CORPUS") == "" {
 		t.Skip("CORPUS is not set")
 	}
-	for name := range decoderInputs {
+	for _, format := range catalog.Formats() {
+		name := format.Decoder
 		decoders, small, paths := newTwins(t, name), fixture.New(t, name+".1mp"), fixture.Must(filepath.Glob(filepath.Join(os.Getenv("CORPUS"), name, "*")))
 		if len(paths) == 0 {
 			t.Errorf("%s has no corpus", name)
@@ -123,7 +125,9 @@ func TestLargeFuzzCorpusDecodesAsInTheReferenceBuild(t *testing.T) {
 			// A few bytes can declare a huge picture, which the fuzzers too leave out.
 			file := fixture.Must(os.ReadFile(path))
 			if rejection := small.Try(file, nil).Rejection; rejection == nil || rejection.Name != "too_many_pixels" {
-				decoders.agree(t, file, nil, path)
+				for _, uniforms := range []qip.Uniforms{nil, {"lenient": "1", "frame": "0"}, {"width": "9"}} {
+					decoders.agree(t, file, uniforms, path)
+				}
 			}
 		}
 	}

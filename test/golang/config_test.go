@@ -40,8 +40,8 @@ func TestDecodeConfigReadsAStreamOnlyAboutAsFarAsItsHeader(t *testing.T) {
 			return int(stream.Size()) - stream.Len()
 		}
 		header := read(iotest.OneByteReader)
-		// A WebP's orientation, and the count of its frames, come after the pixels.
-		needsAll := bytes.Contains(file, []byte("EXIF")) || bytes.Contains(file, []byte("ANMF"))
+		// A WebP's orientation, and the count of its frames, come after the pixels. So may a box with an orientation.
+		needsAll := bytes.Contains(file, []byte("EXIF")) || bytes.Contains(file, []byte("ANMF")) || bytes.Contains(file, []byte("ftyp"))
 		if most := read(iotest.HalfReader); (header >= len(file) && !needsAll) || most > header+512 {
 			t.Errorf("%s has %d bytes; %d were needed, and %d read", name, len(file), header, most)
 		}

@@ -58,7 +58,7 @@ func TestInputPastTheCapacityIsRefusedWithBothSizes(t *testing.T) {
 
 func TestRunProfilesByFunction(t *testing.T) {
 	f := newFolder(t, files{"in.png": pictures.PNG(pictures.Scene(1500, 1000)), "text": bytes.Repeat([]byte("some words\n"), 2e6)})
-	f.exits(0, `wasmc run "$PNG" -i in.png -o plain; wasmc run "$PNG" -i in.png -o profiled --profile; cmp plain profiled`, " samples\n", " ms  ", "inflate")
+	f.exits(0, `wasmc run "$PNG" -i in.png -o plain; wasmc run "$PNG" -i in.png -o profiled --profile; cmp plain profiled`, " samples\n", " ms  ", "take_listed_steps")
 	f.exits(0, `wasmc run "$WC" --profile <text`, " ms  ")
 
 	// The time after a call returns is the caller's.

@@ -39,17 +39,17 @@ func TestSizesAddUpAndKnowTheirLibraries(t *testing.T) {
 		for _, function := range got.Functions {
 			libraries[function.Name] = function.Library
 		}
-		f.mentions(libraries["inflate"], "//third_party/zlib:")
-		f.mentions(libraries["png_do_expand"], "//third_party/libpng:") // It is static.
+		f.mentions(libraries["inflater_take"], "//components/kernels/zlib:")
+		f.mentions(libraries["png_handle_PLTE"], "//third_party/libpng:") // It is static.
 		f.mentions(libraries["arena_allocate"], "//wasm_rules/libs/arena:")
 	}
-	f.mentions(f.exits(0, `wasmc size -n 3 "$PNG"`), "%  data\n", "%  //third_party/zlib:zlib\n", "%  inflate ", " more)\n")
+	f.mentions(f.exits(0, `wasmc size -n 3 "$PNG"`), "%  data\n", "%  //components/kernels/zlib:zlib\n", "%  run_wave ", " more)\n")
 }
 
 func TestSizeSaysWhatItLacks(t *testing.T) {
 	f := newFolder(t, files{"cut.wasm": echo()[:30], "stale.named.wasm": echo()})
 	f.mentions(f.exits(0, `cp "$PNG" alone.wasm; wasmc size alone.wasm`), "%  function ", "Names come from alone.named.wasm", "+link_map")
-	f.mentions(f.exits(0, `cp "${PNG%wasm}named.wasm" .; wasmc size png*`), "%  inflate\n", "Libraries come from png-to-bmp-bgra32.map.json")
+	f.mentions(f.exits(0, `cp "${PNG%wasm}named.wasm" .; wasmc size png*`), "%  run_wave\n", "Libraries come from png-to-bmp-bgra32.map.json")
 	f.mentions(f.exits(0, `cp "$PNG" stale.wasm; wasmc size stale.wasm`), "stale.named.wasm has other code")
 	f.exits(1, "wasmc size cut.wasm", "cut.wasm: at byte")
 	f.exits(2, "wasmc size alone.wasm stale.wasm --why f", "take one module")
@@ -70,8 +70,8 @@ func TestSizeComparesTwoBuilds(t *testing.T) {
 
 func TestSizeSaysWhyASymbolWasLinked(t *testing.T) {
 	f := newFolder(t, nil)
-	f.mentions(f.exits(0, `wasmc size "$PNG" --why inflate_table`), "-> inflate -> inflate_table\n", "inftrees.o of //third_party/zlib:zlib, linked for", "which is always linked")
-	f.mentions(f.exits(0, `wasmc size "$PNG" --why z_errmsg`), "is no function of the module", "zutil.o of")
+	f.mentions(f.exits(0, `wasmc size "$PNG" --why png_set_tRNS`), "-> png_handle_tRNS -> png_set_tRNS\n", "pngset.o of //third_party/libpng:libpng, linked for", "which is always linked")
+	f.mentions(f.exits(0, `wasmc size "$PNG" --why block_tables`), "is no function of the module", "codes.o of")
 	f.exits(1, `wasmc size "$PNG" --why deflate`, "has no symbol deflate")
 }
 

@@ -72,7 +72,7 @@ upstream_tree = repository_rule(
         "package": attr.string_dict(
             doc = """A Debian or npm package with the same sources, for when `tools/bazel` has turned Bazel's downloads off.
 
-Keys: `source` (`debian` or `npm`), `name`, `version` and `file`; `sha256` and `strip_prefix`
+Keys: `source` (`npm`, `debian` for its testing suite, or `debian/SUITE`), `name`, `version` and `file`; `sha256` and `strip_prefix`
 if they differ from upstream's; `inner` if the sources are an archive within that file.""",
         ),
         "patches": attr.label_list(doc = "Patches, applied with `-p1`."),
