@@ -46,7 +46,7 @@ func TestDecodeConfigReadsAStreamOnlyAboutAsFarAsItsHeader(t *testing.T) {
 			t.Errorf("%s has %d bytes; %d were needed, and %d read", name, len(file), header, most)
 		}
 		// Once it has a size, that stands, though an orientation might have followed.
-		for _, end := range []int{20, header - 1} {
+		for _, end := range []int{20, min(header, len(file)) - 1} {
 			config, err := f.DecodeConfig(bytes.NewReader(file[:end]))
 			if !errors.Is(err, io.ErrUnexpectedEOF) && (end == 20 || config.Width*config.Height != want.X*want.Y) {
 				t.Errorf("%s, cut at %d, gave %v, %v", name, end, config, err)

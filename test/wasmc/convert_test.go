@@ -87,7 +87,7 @@ func TestConvertNamesWhatIsWrong(t *testing.T) {
 		"a.png --to gif":                           "cannot write gif",
 		"a.png -o b.webp --to jpeg":                "--to says JPEG, but the name b.webp says WebP",
 		"a.png -o b.jpg --lossless":                "JPEG output is lossy",
-		"a.png -o b.webp -u qualty=1":              `no uniform "qualty"; it has [cover exact frame height lenient low_memory max_pixels method quality`,
+		"a.png -o b.webp -u qualty=1":              `no uniform "qualty"; it has [background_color_rgb cover exact frame height lenient low_memory max_pixels method quality`,
 		"a.png -o b.webp -u quality=high":          `"high" is not a value`,
 		"a.png a.bmp -o b.webp":                    "need a folder",
 		"a.png b.png -o text --to webp":            "need a folder",

@@ -75,6 +75,10 @@ func TestATwinGivesItsModulesBytes(t *testing.T) {
 				lowest[uniform.Key], highest[uniform.Key] = uniform.Min, uniform.Max
 			}
 			delete(lowest, "max_pixels")
+			// These ask for a rejection: of a picture that is too large, too deep or animated.
+			for _, key := range []string{"cover", "exact", "still"} {
+				delete(highest, key)
+			}
 			for _, input := range inputs(declared.Input.ContentType) {
 				for _, uniforms := range []qip.Uniforms{nil, lowest, highest} {
 					if compare(t, name, module, input, uniforms) {
