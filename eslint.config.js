@@ -7,6 +7,6 @@ export default [
   { ignores: ["bazel-*/"] },
   js.configs.recommended,
   { ignores: SHIPPED, languageOptions: { globals: globals.node } },
-  { files: [...SHIPPED, "test/js/demo.test.js", "test/js/bundled/app*.js"], languageOptions: { globals: globals.browser } },
+  { files: [...SHIPPED, "test/js/{browser,demo.test}.js", "test/js/bundled/app*.js"], languageOptions: { globals: globals.browser } },
   { files: ["codecs/js/esbuild/**"], languageOptions: { globals: globals.node } },
 ];
