@@ -6,13 +6,13 @@ load("//wasm_rules/native:flags.bzl", "OWN_COPTS", "TRANSLATION_COPTS")
 load(":bindgen.bzl", "BINDGEN_ATTRS", "run_bindgen")
 load(":helper.bzl", "label_text")
 load(":macros.bzl", "inner_attrs")
-load(":providers.bzl", "WasmModuleInfo")
+load(":testing.bzl", "module_info")
 
 _RUNTIME = Label("//wasm_rules/native:runtime")
 _OUTPUTS = {"bindings": ".bindings.c", "header": ".h", "translation": ".wasm2c.c", "translation_header": ".wasm2c.h"}
 
 def _native_sources_impl(ctx):
-    component = ctx.attr.module[WasmModuleInfo].declaration.component
+    component = module_info(ctx.attr.module).declaration.component
     if component and component.growing:
         fail("{} has `growing = True`, which native code cannot call. Give `module` a component without it.".format(label_text(ctx.attr.module.label)))
     outputs = {key: getattr(ctx.outputs, key) for key in _OUTPUTS}
