@@ -85,7 +85,7 @@ func TestWasmcCC(t *testing.T) {
 		for _, line := range []string{"hello.c -o ./hello.c", "@words -o hello.c", "-c hello.c -MD -MF hello.c", "hello.c -Wl,-Map=hello.c"} {
 			u.exits(2, "wasmc cc "+line, "is the same file as hello.c")
 		}
-		u.exits(1, "ulimit -v 3000000; wasmc cc hello.c", "cannot reserve")
+		u.exits(0, "ulimit -v 3000000; wasmc cc hello.c -o limited && rm limited")
 		u.exits(2, "wasmc cc", "name a file")
 		u.prints("cat out hello.c; ls -AR", "old"+hello+before)
 	})
