@@ -48,16 +48,3 @@ func (f *Function) ReturnIfSet(global uint32, after func(Instruction) bool) erro
 	f.Code = append(append(append(code, byte(OpReturn), byte(OpEnd)), zero...), byte(OpEnd))
 	return err
 }
-
-// EncodeFunctions writes changes to the functions' Code into the code section.
-func (m *Module) EncodeFunctions() {
-	var bodies []byte
-	var count uint32
-	for _, function := range m.Functions {
-		if function.Code != nil {
-			bodies = appendSized(bodies, append(function.Locals[:len(function.Locals):len(function.Locals)], function.Code...))
-			count++
-		}
-	}
-	m.setSection(sectionCode, append(appendU32(nil, count), bodies...))
-}

@@ -91,6 +91,8 @@ type Function struct {
 	Name      string // from the name section, if there is one
 	Locals    []byte // encoded declarations
 	Code      []byte // instructions, with the final end; nil for an import
+
+	history history
 }
 
 // Global is an imported or defined global.

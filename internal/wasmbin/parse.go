@@ -91,7 +91,8 @@ func (p *parser) section(id byte) {
 	case sectionElement:
 		p.each(p.element)
 	case sectionCode:
-		p.each(p.body)
+		start := p.pos
+		p.each(func() { p.body(start) })
 	case sectionData:
 		p.each(p.segment)
 	case sectionTable, sectionDataCount:
@@ -216,7 +217,7 @@ func (p *parser) element() {
 	})
 }
 
-func (p *parser) body() {
+func (p *parser) body(section int) {
 	body := reader{data: p.sized()}
 	body.each(func() {
 		body.u32()
@@ -228,6 +229,7 @@ func (p *parser) body() {
 	}
 	function := &p.Functions[p.withCode]
 	function.Locals, function.Code = body.data[:body.pos], body.data[body.pos:]
+	function.placeAt(p.pos - section)
 	p.withCode++
 }
 

@@ -34,39 +34,40 @@ func (m *Module) ExpandRemainders() error {
 	changed := false
 	for index := range m.Functions {
 		function := &m.Functions[index]
-		var code []byte
-		var added uint32
-		copied := 0
+		found := false
 		err := function.Walk(func(in Instruction) {
-			if in.Op < 0x6f || in.Op > 0x82 { // The map is too slow for each instruction of a compiler.
-				return
-			}
-			if r, ok := remainders[in.Op]; ok {
-				if copied == 0 {
-					added = function.addLocals(I32, I32, I64, I64)
-				}
-				code, copied = r.expand(append(code, function.Code[copied:in.End-1]...), added), in.End
-			}
+			// The map is too slow for each instruction of a compiler.
+			found = found || (in.Op >= 0x6f && in.Op <= 0x82 && remainders[in.Op] != remainder{})
 		})
+		if err == nil && found {
+			changed, err = true, function.expandRemainders()
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.FunctionName(uint32(index)), err)
-		}
-		if copied > 0 {
-			function.Code, changed = append(code, function.Code[copied:]...), true
 		}
 	}
 	if changed {
 		m.EncodeFunctions()
-		m.DropCustomSections(func(name string) bool { return name != "name" })
+		m.keepOnlyNamesAndDWARF()
 	}
 	return nil
 }
 
-func (r remainder) expand(code []byte, added uint32) []byte {
+func (f *Function) expandRemainders() error {
+	added := f.addLocals(I32, I32, I64, I64)
+	return f.Rewrite(func(in Instruction, encoded []byte) []byte {
+		if r, ok := remainders[in.Op]; ok {
+			return r.expand(added)
+		}
+		return encoded
+	})
+}
+
+func (r remainder) expand(added uint32) []byte {
 	const choose, minusOne = 0x1b, 0x7f
 	a, b := added+r.firstLocal, added+r.firstLocal+1
 	local := func(op Opcode, index uint32) []byte { return appendU32([]byte{byte(op)}, index) }
-	code = append(code, local(opLocalSet, b)...)
+	code := local(opLocalSet, b)
 	if r.signed {
 		// The lowest number over -1 would trap. The remainder by -1 is that by 1.
 		code = append(code, slices.Concat([]byte{r.constant, 1}, local(opLocalGet, b), local(opLocalGet, b),

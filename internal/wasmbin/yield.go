@@ -33,13 +33,13 @@ func (m *Module) addYields(stopName string) error {
 	counter, stop := m.addGlobal(), m.addGlobal()
 	m.ExportGlobal(stopName, stop)
 
-	recursive, tableChanges := cycleBreakers(callers), m.changesATable()
+	recursive, tableChanges, keepsLines := cycleBreakers(callers), m.changesATable(), m.hasDWARF()
 	for index := range m.Functions {
 		function := &m.Functions[index]
 		if function.Code == nil {
 			continue
 		}
-		w := yieldWriter{function: function, counter: counter, stop: stop, code: make([]byte, 0, 2*len(function.Code))}
+		w := yieldWriter{function: function, counter: counter, stop: stop, keepsLines: keepsLines, code: make([]byte, 0, 2*len(function.Code))}
 		steps, err := w.nest(function)
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.FunctionName(uint32(index)), err)
@@ -48,10 +48,10 @@ func (m *Module) addYields(stopName string) error {
 			w.count()
 		}
 		w.write(0, steps)
-		function.Code = append(w.code, byte(OpEnd))
+		function.setCode(append(w.code, byte(OpEnd)), w.moved)
 	}
 	m.EncodeFunctions()
-	m.DropCustomSections(func(name string) bool { return name != "name" })
+	m.keepOnlyNamesAndDWARF()
 	return nil
 }
 
@@ -103,6 +103,7 @@ func (m *Module) addGlobal() uint32 {
 type step struct {
 	op         Opcode // opNop for a run
 	encoded    []byte
+	start, end int      // in the old code
 	labels     []uint32 // that a branch names
 	inner      []step
 	size       int  // in instructions
@@ -121,6 +122,9 @@ type yieldWriter struct {
 	code          []byte
 	depth         uint32
 	labels        []uint32 // for each open block of the old code
+
+	keepsLines bool
+	moved      moves
 }
 
 func (w *yieldWriter) nest(f *Function) (steps []step, err error) {
@@ -138,18 +142,19 @@ func (w *yieldWriter) nest(f *Function) (steps []step, err error) {
 			run.hasRepeat = run.hasRepeat || in.Op == OpCall || in.Op == OpCallIndirect
 			return
 		}
-		if run.encoded = f.Code[runStart:at]; run.size > 0 {
+		if run.encoded, run.start, run.end = f.Code[runStart:at], runStart, at; run.size > 0 {
 			open[len(open)-1].add(run)
 		}
 		run, runStart = step{op: opNop}, in.End
 
-		s := step{op: in.Op, encoded: f.Code[at:in.End], size: 1, hasRepeat: in.Op == OpLoop, manyValues: in.Feature != ""}
+		s := step{op: in.Op, encoded: f.Code[at:in.End], start: at, end: in.End, size: 1, hasRepeat: in.Op == OpLoop, manyValues: in.Feature != ""}
 		switch last := len(open) - 1; {
 		case opens:
 			open = append(open, s)
 		case in.Op == OpEnd && last == 0:
 			done = true
 		case in.Op == OpEnd:
+			open[last].end = in.End
 			open[last-1].add(open[last])
 			open = open[:last]
 		default:
@@ -195,6 +200,7 @@ func (w *yieldWriter) block(op Opcode, results []byte, content func(label uint32
 func (w *yieldWriter) write(label uint32, steps []step) {
 	w.labels = append(w.labels, label)
 	for _, s := range steps {
+		w.reach(s.start)
 		switch s.op {
 		case OpLoop:
 			w.loop(s)
@@ -210,8 +216,16 @@ func (w *yieldWriter) write(label uint32, steps []step) {
 		default:
 			w.code = append(w.code, s.encoded...)
 		}
+		w.reach(s.end)
 	}
 	w.labels = w.labels[:len(w.labels)-1]
+}
+
+// reach notes that what comes next stands for an offset in the old code.
+func (w *yieldWriter) reach(offset int) {
+	if w.keepsLines {
+		w.moved.note(offset, len(w.code))
+	}
 }
 
 // loop sends each branch to the loop's start on to the next copy of its body, and from the last to the count.
@@ -225,7 +239,7 @@ func (w *yieldWriter) loop(s step) {
 	}
 	copies, start := 1, len(w.code)
 	innermost := !slices.ContainsFunc(s.inner, func(inner step) bool { return inner.hasRepeat })
-	if innermost {
+	if innermost && !w.keepsLines {
 		copies = max(1, min(mostCopies, unrolledSize/s.size))
 	}
 	w.block(OpBlock, s.encoded[1:], func(exit uint32) {

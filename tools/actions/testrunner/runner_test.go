@@ -2,7 +2,6 @@
 package testrunner
 
 import (
-	"context"
 	"testing"
 
 	"rules_wasm_c/internal/policy"
@@ -23,20 +22,17 @@ func TestWasm(t *testing.T) {
 		t.Errorf("%s does not check %s. Add it to `modules`", test.Label, label)
 	}
 	for _, module := range test.Modules {
-		if module.Declaration.Debug && !t.Run(module.Declaration.Label+" with source lines", func(t *testing.T) { run(t, test.Label, module, module.LoadWithLines) }) {
-			continue
-		}
-		t.Run(module.Declaration.Label, func(t *testing.T) { run(t, test.Label, module, module.Load) })
+		t.Run(module.Declaration.Label, func(t *testing.T) { run(t, test.Label, module) })
 	}
 }
 
-func run(t *testing.T, label string, module wasmtest.Job, load func(context.Context) (*wasmtest.Subject, error)) {
+func run(t *testing.T, label string, module wasmtest.Job) {
 	if module.Policy {
 		shipped, err := module.Wasm.Read()
 		must(t, err)
 		must(t, policy.Check(shipped, &module.Declaration))
 	}
-	subject, err := load(t.Context())
+	subject, err := module.Load(t.Context())
 	must(t, err)
 	defer subject.Close(t.Context())
 

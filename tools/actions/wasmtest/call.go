@@ -72,7 +72,7 @@ func (r *Calls) Check(ctx context.Context, c *Case) (err error) {
 		return errors.Join(fmt.Errorf("the host got the calls %q; want %q", r.hostCalls, *c.HostCalls), err)
 	}
 	if c.Trap != nil {
-		if trap := new(engine.Trap); !errors.As(err, &trap) || !(r.Subject.lostLines || strings.Contains(trap.Error(), *c.Trap)) {
+		if trap := new(engine.Trap); !errors.As(err, &trap) || !strings.Contains(trap.Error(), *c.Trap) {
 			return fmt.Errorf("got %v and the error %v; want a trap that mentions %q", results, err, *c.Trap)
 		}
 		return nil

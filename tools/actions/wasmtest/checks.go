@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"rules_wasm_c/host/engine"
 	"rules_wasm_c/internal/wasmbin"
 )
 
@@ -185,9 +186,8 @@ func (s *Subject) withCountdown(ctx context.Context) (*Subject, error) {
 	}
 	module.Functions[index].Code = append([]byte(countdown), module.Functions[index].Code...)
 	module.EncodeFunctions()
-	module.DropCustomSections(func(name string) bool { return name != "name" })
 	failing := *s
-	failing.Module, err = s.compile(ctx, module.Bytes())
+	failing.Module, err = engine.Load(ctx, module.Bytes())
 	return &failing, err
 }
 

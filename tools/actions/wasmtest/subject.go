@@ -42,28 +42,11 @@ type Subject struct {
 	Shipped     []byte
 	Named       []byte // Shipped, with names for its functions
 
-	compile   func(context.Context, []byte) (*engine.Module, error)
 	timeLimit time.Duration
-	lostLines bool // so only LoadWithLines can check what a trap says
 }
 
 // Load loads the shipped code as Go's packages and wasmc do, with names attached so that a trap shows C functions.
 func (t Target) Load(ctx context.Context) (*Subject, error) {
-	subject, err := t.load(ctx, engine.Load)
-	if err == nil {
-		subject.lostLines = t.Declaration.Debug
-	}
-	return subject, err
-}
-
-// LoadWithLines runs the module as it is. The traps of a debug build then show source lines, which Load's copy has lost.
-func (t Target) LoadWithLines(ctx context.Context) (*Subject, error) {
-	return t.load(ctx, func(ctx context.Context, wasm []byte) (*engine.Module, error) {
-		return engine.Compile(ctx, wasm, wazero.NewRuntimeConfig().WithCloseOnContextDone(t.TimeLimit > 0))
-	})
-}
-
-func (t Target) load(ctx context.Context, compile func(context.Context, []byte) (*engine.Module, error)) (*Subject, error) {
 	shipped, shippedErr := t.Wasm.Read()
 	named, namedErr := t.Named.Read()
 	if err := errors.Join(shippedErr, namedErr); err != nil {
@@ -77,8 +60,8 @@ func (t Target) load(ctx context.Context, compile func(context.Context, []byte) 
 	if _, err := validator.CompileModule(ctx, shipped); err != nil {
 		return nil, fmt.Errorf("the module is not valid with its declared features: %w", err)
 	}
-	module, err := compile(ctx, named)
-	return &Subject{module, t.Declaration, shipped, named, compile, time.Duration(t.TimeLimit) * time.Second, false}, err
+	module, err := engine.Load(ctx, named)
+	return &Subject{module, t.Declaration, shipped, named, time.Duration(t.TimeLimit) * time.Second}, err
 }
 
 // coreFeatures lets wazero's validator confirm the declared feature list.
