@@ -200,7 +200,7 @@ func (i *Instance) Call(ctx context.Context, name string, arguments ...uint64) (
 
 	nested, outerContext, stillGood, caught := len(i.calling) > 0, i.callContext, i.stopWith(ctx), i.watchThrows(name)
 	i.calling[name], i.callContext = true, ctx
-	results, err := function.Call(i.serving(ctx), arguments...)
+	results, err := i.run(i.serving(ctx), function, arguments)
 	if i.callContext = outerContext; !nested {
 		clear(i.calling)
 	}

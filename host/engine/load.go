@@ -38,7 +38,7 @@ func Load(ctx context.Context, wasm []byte) (*Module, error) {
 func rewrite(wasm []byte) ([]byte, error) {
 	module, err := wasmbin.Parse(wasm)
 	if err == nil {
-		err = cmp.Or(module.AvoidWazeroFaults(), module.MakeStoppable())
+		err = cmp.Or(module.WatchStack(), module.AvoidWazeroFaults(), module.MakeStoppable())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot load the module: %w", err)

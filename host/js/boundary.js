@@ -1,5 +1,7 @@
 // Watches the calls into and out of one instance, for failures and for throws.
 
+import { explain } from "./traps.js";
+
 /** A `wasm_throw` that reached the host. */
 export class Thrown extends Error {
   name = "Thrown";
@@ -22,6 +24,8 @@ export function boundary(name) {
   let thrown;
   /** @type {WebAssembly.Global} */
   let stack;
+  /** @type {Record<string, any>} */
+  let rawExports;
   /** @type {WeakMap<any, number>} Only this instance's own throws may go on unwinding. */
   const codes = new WeakMap();
 
@@ -44,6 +48,7 @@ export function boundary(name) {
   return {
     /** @param {Record<string, any>} exports */
     attach(exports) {
+      rawExports = exports;
       thrown = exports["rules_wasm_c.thrown"];
       stack = exports["rules_wasm_c.stack"];
     },
@@ -60,8 +65,12 @@ export function boundary(name) {
         result = exported(...values);
         if (thrown?.value) error = land(thrown, stackBefore);
       } catch (cause) {
-        // No call here, since the stack may be full.
         failure ??= { cause };
+        try {
+          explain(cause, rawExports);
+        } catch {
+          // The stack may be full. An outer call then explains it.
+        }
         throw cause;
       }
       if (error) throw error;

@@ -3,6 +3,7 @@
 import { compile } from "./compile.js";
 import { InputTooLarge, Rejection, Trap } from "./errors.js";
 import { bytesOf, Memory, textOf } from "./memory.js";
+import { explain } from "./traps.js";
 import { uniformValues } from "./uniforms.js";
 
 /** @import * as types from "./types.js" */
@@ -145,6 +146,7 @@ class Component {
       result = exports.render(size);
     } catch (cause) {
       this.release();
+      explain(cause, exports);
       throw new Trap(name, cause);
     }
     const low = Number(result & 0xffffffffn);

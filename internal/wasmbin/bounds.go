@@ -38,7 +38,8 @@ type stretch struct {
 
 func (s *stretch) follow(in Instruction) {
 	e, known := in.Op.effect()
-	if !known || in.Op.trapsOnValue() {
+	// WatchStack reads globals after a trap, so no trap may come before one is set.
+	if !known || in.Op.trapsOnValue() || in.Op == OpGlobalSet {
 		s.end()
 		return
 	}

@@ -93,6 +93,16 @@ func (m *Module) exportStart(name string) {
 	}
 }
 
+// appendEntry adds to a section that is a vector.
+func (m *Module) appendEntry(id byte, entry []byte) {
+	entries := reader{data: []byte{0}}
+	if index := slices.IndexFunc(m.Sections, func(s Section) bool { return s.ID == id }); index >= 0 {
+		entries.data = m.Sections[index].Data
+	}
+	count := entries.u32()
+	m.setSection(id, slices.Concat(appendU32(nil, count+1), entries.data[entries.pos:], entry))
+}
+
 func (m *Module) setSection(id byte, data []byte) {
 	after := 0
 	for i, section := range m.Sections {

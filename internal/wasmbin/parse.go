@@ -96,8 +96,12 @@ func (p *parser) section(id byte) {
 	case sectionData:
 		p.each(p.segment)
 	case sectionTable, sectionDataCount:
+		return
 	default:
 		p.fail("no such section in WebAssembly 2.0")
+	}
+	if id != sectionCustom && p.more() {
+		p.fail("there are bytes after the last entry")
 	}
 }
 

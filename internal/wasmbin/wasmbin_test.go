@@ -62,6 +62,14 @@ func TestEveryFormOfElementSegment(t *testing.T) {
 	}
 }
 
+func TestBytesAfterASectionsLastEntryAreRefused(t *testing.T) {
+	module := mustParse(t, calling().Bytes())
+	module.setSection(sectionGlobal, []byte{0, 0})
+	if _, err := Parse(module.Bytes()); err == nil {
+		t.Error("an entry that is added there would be misread")
+	}
+}
+
 func TestNegativeConstant(t *testing.T) {
 	module := mustParse(t, assemble.Module{Functions: []assemble.Function{{Code: assemble.I32(-100000)}}}.Bytes())
 	if value, ok := module.Constant(&module.Functions[0]); !ok || int32(value) != -100000 {
@@ -84,7 +92,7 @@ func FuzzParse(f *testing.F) {
 			module.Chain(callers, 0)
 		}
 		module.Outline()
-		if module.ExpandRemainders() == nil && module.MakeStoppable() == nil {
+		if module.WatchStack() == nil && module.ExpandRemainders() == nil && module.MakeStoppable() == nil {
 			mustParse(t, module.Bytes())
 		}
 	})

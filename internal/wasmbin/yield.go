@@ -89,12 +89,7 @@ func cycleBreakers(callers [][]Call) []bool {
 
 // addGlobal defines a mutable i32 that starts at 0, and returns its index.
 func (m *Module) addGlobal() uint32 {
-	globals := reader{data: []byte{0}}
-	if index := slices.IndexFunc(m.Sections, func(s Section) bool { return s.ID == sectionGlobal }); index >= 0 {
-		globals.data = m.Sections[index].Data
-	}
-	count := globals.u32()
-	m.setSection(sectionGlobal, slices.Concat(appendU32(nil, count+1), globals.data[globals.pos:], []byte{byte(I32), 1, byte(OpI32Const), 0, byte(OpEnd)}))
+	m.appendEntry(sectionGlobal, []byte{byte(I32), 1, byte(OpI32Const), 0, byte(OpEnd)})
 	m.Globals = append(m.Globals, Global{Mutable: true})
 	return uint32(len(m.Globals) - 1)
 }

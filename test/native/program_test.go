@@ -84,6 +84,15 @@ func TestCommandLines(t *testing.T) {
 		{"numbers_program", "", outcome{2, "", `  100%s "odd" (i32) -> (i32)`}},
 
 		{"seven_program", "", outcome{7, "", ""}},
+
+		{"traps_program|recurse|1000", "", outcome{70, "", "stack overflow; raise the module's `stack`"}},
+		{"traps_program|huge_frame|0", "", outcome{70, "", "stack overflow"}},
+		{"traps_program|variable_frame|20000", "", outcome{70, "", "stack overflow"}},
+		{"traps_program|read_with_room|48|0", "", outcome{70, "", "stack overflow"}},
+		{"traps_program|read_with_room|64|0xfffffff0", "", outcome{70, "", "trap: an access outside memory\n"}},
+		{"traps_program|nest|0xffffffff", "", outcome{70, "", "call stack exhausted, which `stack` does not change"}},
+		{"traps_program|call|1", "", outcome{70, "", "or of another type, in apply\n"}},
+		{"traps_program|call|2", "", outcome{0, "5\n", ""}},
 	} {
 		t.Run(c.line, func(t *testing.T) {
 			parts := strings.Split(c.line, "|")

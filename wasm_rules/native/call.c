@@ -37,10 +37,22 @@ void wasm_native_resume(wasm_native_frame* frame) {
   if (frame->instance->failure) wasm_native_trap(frame->instance->failure);
 }
 
+static bool has_overflowed(const wasm_native_instance* instance) { return instance->module->overflowed && instance->module->overflowed(instance->state); }
+
 // The builtin, since _FORTIFY_SOURCE and the sanitizers take a longjmp between stacks for a defect.
 void wasm_native_trap(wasm_native_status status) {
+  if (status == WASM_NATIVE_TRAP_OUT_OF_BOUNDS && has_overflowed(running->instance)) status = WASM_NATIVE_TRAP_STACK_OVERFLOW;
   running->instance->failure = status;
   __builtin_longjmp(running->escape, 1);
+}
+
+static _Thread_local const char* bad_caller __attribute__((tls_model("initial-exec")));
+
+const char* wasm_native_bad_caller(void) { return bad_caller; }
+
+void wasm_native_trap_bad_call(const char* caller) {
+  bad_caller = caller;
+  wasm_native_trap(WASM_NATIVE_TRAP_INDIRECT_CALL);
 }
 
 // Calls thunk(state, values) on a stack that ends at `top`. swapcontext would make two system calls.

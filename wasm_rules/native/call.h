@@ -13,6 +13,9 @@ wasm_native_instance* wasm_native_running(void);
 // Ends the running call, and the instance.
 _Noreturn void wasm_native_trap(wasm_native_status status);
 
+// The same, for a call through a bad pointer. The caller's name may be NULL.
+_Noreturn void wasm_native_trap_bad_call(const char* caller);
+
 // These surround each call of an import.
 typedef struct wasm_native_frame wasm_native_frame;
 wasm_native_frame* wasm_native_leave(void);

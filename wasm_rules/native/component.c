@@ -5,13 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "wasm_rules/native/status.h"
 #include "wasm_rules/native/utf8.h"
 
 static wasm_native_status report(wasm_native_status status, wasm_native_error* error) {
-  if (error) {
-    *error = (wasm_native_error){0};
-    strncat(error->message, wasm_native_describe(status), sizeof error->message - 1);
-  }
+  if (error) wasm_native_report(status, error);
   return status;
 }
 

@@ -31,6 +31,7 @@ typedef struct {
   bool guard_pages;
   wasm_native_thunk* instantiate;
   wasm_native_thunk* release;
+  bool (*overflowed)(void* state);  // Whether the C stack has. NULL if the module has no frames there.
 } wasm_native_module;
 
 typedef struct wasm_native_instance {

@@ -1,4 +1,6 @@
-#include "wasm_rules/native/native.h"
+#include "wasm_rules/native/status.h"
+
+#include <stdio.h>
 
 const char* wasm_native_describe(wasm_native_status status) {
   switch (status) {
@@ -9,11 +11,12 @@ const char* wasm_native_describe(wasm_native_status status) {
     case WASM_NATIVE_BUSY: return "the instance is in another call; give each thread its own";
     case WASM_NATIVE_MISSING_IMPORT: return "an import is NULL; set every field of the imports";
     case WASM_NATIVE_NO_MEMORY: return "the system refused memory or address space; see `ulimit -v`";
-    case WASM_NATIVE_TRAP_OUT_OF_BOUNDS: return "trap: an access outside memory, or an overflow of the module's `stack`";
-    case WASM_NATIVE_TRAP_STACK_EXHAUSTED: return "trap: call stack exhausted";
+    case WASM_NATIVE_TRAP_OUT_OF_BOUNDS: return "trap: an access outside memory";
+    case WASM_NATIVE_TRAP_STACK_OVERFLOW: return "trap: stack overflow; raise the module's `stack`, or look for an endless recursion";
+    case WASM_NATIVE_TRAP_STACK_EXHAUSTED: return "trap: call stack exhausted, which `stack` does not change; look for an endless recursion";
     case WASM_NATIVE_TRAP_UNREACHABLE: return "trap: unreachable, as from abort or a failed assert";
     case WASM_NATIVE_TRAP_ARITHMETIC: return "trap: a division by zero, or a result that fits no integer";
-    case WASM_NATIVE_TRAP_INDIRECT_CALL: return "trap: a call through a null or mistyped pointer";
+    case WASM_NATIVE_TRAP_INDIRECT_CALL: return "trap: a call through a function pointer that is null, damaged or of another type";
     case WASM_NATIVE_TRAP_STOPPED: return "trap: an import stopped the instance";
     case WASM_NATIVE_TRAP_BROKEN_CONTRACT: return "trap: the component's result breaks the contract";
     case WASM_NATIVE_TRAP_EARLIER: return "the instance has trapped before; make a new one";
@@ -21,4 +24,10 @@ const char* wasm_native_describe(wasm_native_status status) {
     case WASM_NATIVE_OUT_OF_RANGE: return "an option is out of range";
   }
   return "unknown status";
+}
+
+void wasm_native_report(wasm_native_status status, wasm_native_error* error) {
+  const char* const caller = status == WASM_NATIVE_TRAP_INDIRECT_CALL ? wasm_native_bad_caller() : NULL;
+  *error = (wasm_native_error){0};
+  snprintf(error->message, sizeof error->message, "%s%s%s", wasm_native_describe(status), caller ? ", in " : "", caller ? caller : "");
 }

@@ -8,7 +8,6 @@ void wasm_rt_trap(wasm_rt_trap_t trap) {
   switch (trap) {
     case WASM_RT_TRAP_OOB: wasm_native_trap(WASM_NATIVE_TRAP_OUT_OF_BOUNDS);
     case WASM_RT_TRAP_EXHAUSTION: wasm_native_trap(WASM_NATIVE_TRAP_STACK_EXHAUSTED);
-    case WASM_RT_TRAP_CALL_INDIRECT: wasm_native_trap(WASM_NATIVE_TRAP_INDIRECT_CALL);
     case WASM_RT_TRAP_DIV_BY_ZERO:
     case WASM_RT_TRAP_INT_OVERFLOW:
     case WASM_RT_TRAP_INVALID_CONVERSION: wasm_native_trap(WASM_NATIVE_TRAP_ARITHMETIC);

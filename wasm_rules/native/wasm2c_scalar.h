@@ -21,3 +21,10 @@
   }
 #undef FUNC_EPILOGUE
 #define FUNC_EPILOGUE
+
+// A function whose name is known has a kCaller of its own.
+static const char* const kCaller = NULL;
+#undef CHECK_CALL_INDIRECT
+#define CHECK_CALL_INDIRECT(table, type, index)                                                                 \
+  (LIKELY((index) < table.size && table.data[index].func && func_types_eq(type, table.data[index].func_type)) || \
+   (wasm_native_trap_bad_call(kCaller), 0))

@@ -5,8 +5,14 @@ load(":testing.bzl", "module_info")
 
 BINDGEN_ATTRS = {
     "module": attr.label(mandatory = True),
+    "names": attr.bool(),
     "_helper": attr.label(default = Label("//tools/actions/bindgen:for_actions"), executable = True, cfg = "exec"),
 }
+
+def bound_wasm(ctx):
+    """Returns the file that the bindings run, for a rule that has `BINDGEN_ATTRS`."""
+    module = module_info(ctx.attr.module)
+    return module.named if ctx.attr.names else module.wasm
 
 def run_bindgen(ctx, verb, request, *, mnemonic, outputs, inputs = [], **kwargs):
     """As `run_helper`, with the fields of model.Request added to the request.
@@ -20,6 +26,6 @@ def run_bindgen(ctx, verb, request, *, mnemonic, outputs, inputs = [], **kwargs)
       inputs: files and depsets beyond the module.
       **kwargs: passed to `ctx.actions.run`.
     """
-    module = module_info(ctx.attr.module)
-    request = request | {"wasm": module.wasm.path, "declaration": module.declaration}
-    run_helper(ctx, verb, request, mnemonic = mnemonic, outputs = outputs, inputs = inputs + [module.wasm], **kwargs)
+    wasm = bound_wasm(ctx)
+    request = request | {"wasm": wasm.path, "declaration": module_info(ctx.attr.module).declaration}
+    run_helper(ctx, verb, request, mnemonic = mnemonic, outputs = outputs, inputs = inputs + [wasm], **kwargs)

@@ -11,10 +11,10 @@ def _wasm_js_library_impl(ctx):
     runtime = ctx.files._component_runtime if module.declaration.component else ctx.files._module_runtime
 
     # Copies and not links, since Node resolves an import from where a link leads.
-    copies = {file.basename: file for file in ctx.files.module} | {"runtime/" + file.basename: file for file in runtime}
+    copies = {file.basename: file for file in ctx.files.module if file != module.wasm} | {"runtime/" + file.basename: file for file in runtime}
     files = {
         path: ctx.actions.declare_file(ctx.label.name + "/" + path)
-        for path in [stem + ".js", stem + ".d.ts", "package.json"] + copies.keys()
+        for path in [stem + ".js", stem + ".d.ts", stem + ".wasm", "package.json"] + copies.keys()
     }
     run_bindgen(
         ctx,
@@ -34,7 +34,7 @@ _wasm_js_library = rule(
     },
 )
 
-def wasm_js_library(name, module, **kwargs):
+def wasm_js_library(name, module, names = False, **kwargs):
     """Writes the folder `NAME/`, with `MODULE.js`: an ES module that loads and calls `MODULE.wasm`.
 
     The folder also has `MODULE.d.ts`, the module, its licences and a small runtime, and needs
@@ -43,6 +43,7 @@ def wasm_js_library(name, module, **kwargs):
     Args:
       name: the target's name, and the folder's.
       module: a `wasm_module`, which gets `instantiate`, or a `qip_component`, which gets `render` and `load`.
+      names: whether `MODULE.wasm` has its function names, so that [a trap](errors.md#errors-at-run-time) shows them.
       **kwargs: the attributes of any target.
     """
-    _wasm_js_library(name = name, module = module, **kwargs)
+    _wasm_js_library(name = name, module = module, names = names, **kwargs)

@@ -59,7 +59,7 @@ def _translate(name, kwargs, **attrs):
     )
     return struct(**files)
 
-def wasm_native_library(name, module, prefix = None, guard_pages = True, **kwargs):
+def wasm_native_library(name, module, prefix = None, guard_pages = True, names = False, **kwargs):
     """Builds a module as a `cc_library` for C and C++, with the header `NAME.h`.
 
     [Native code](native.md) describes the header.
@@ -71,10 +71,11 @@ def wasm_native_library(name, module, prefix = None, guard_pages = True, **kwarg
         library in the program. By default `name`, with `_` for each `-`, `.` and `/`.
       guard_pages: whether guard pages and a SIGSEGV handler catch an access outside memory.
         With `False` each access is checked, which is slower, but needs no signal and less address space.
+      names: whether to keep the name of each function that calls through a pointer, so that [a trap](errors.md#errors-at-run-time) there shows it.
       **kwargs: the attributes of any target, and `includes` to shorten the header's path.
     """
     prefix = prefix or name.replace("-", "_").replace(".", "_").replace("/", "_")
-    files = _translate(name, kwargs, module = module, prefix = prefix, guard_pages = guard_pages)
+    files = _translate(name, kwargs, module = module, prefix = prefix, guard_pages = guard_pages, names = names)
     cc_library(
         name = name,
         srcs = [files.bindings],
@@ -86,7 +87,7 @@ def wasm_native_library(name, module, prefix = None, guard_pages = True, **kwarg
         **kwargs
     )
 
-def wasm_native_binary(name, module, guard_pages = True, **kwargs):
+def wasm_native_binary(name, module, guard_pages = True, names = False, **kwargs):
     """Builds a module as a program that needs only the C library.
 
     A component reads standard input, writes standard output and takes `-u KEY=VALUE`. A WASI command,
@@ -96,9 +97,10 @@ def wasm_native_binary(name, module, guard_pages = True, **kwargs):
       name: the target's name.
       module: a `wasm_module` or `qip_component` that imports no function but WASI's.
       guard_pages: as for `wasm_native_library`.
+      names: as for `wasm_native_library`.
       **kwargs: the attributes of any binary target.
     """
-    files = _translate(name, kwargs, module = module, prefix = "module", guard_pages = guard_pages, program = True)
+    files = _translate(name, kwargs, module = module, prefix = "module", guard_pages = guard_pages, names = names, program = True)
     cc_binary(
         name = name,
         srcs = [files.bindings, files.header],

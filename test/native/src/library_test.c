@@ -68,10 +68,11 @@ static void traps(void) {
   TRAPS(WASM_NATIVE_TRAP_OUT_OF_BOUNDS, twice, load, UINT32_MAX, NULL);
   TRAPS(WASM_NATIVE_TRAP_OUT_OF_BOUNDS, twice, load_and_drop, kMemory);
   TRAPS(WASM_NATIVE_TRAP_OUT_OF_BOUNDS, twice, fill, kMemory - 1, 2);
-  TRAPS(WASM_NATIVE_TRAP_OUT_OF_BOUNDS, twice, use_stack, 2 * kPage);
+  TRAPS(WASM_NATIVE_TRAP_STACK_OVERFLOW, twice, use_stack, 2 * kPage);
   TRAPS(WASM_NATIVE_TRAP_ARITHMETIC, twice, divide, 1, 0, NULL);
   TRAPS(WASM_NATIVE_TRAP_UNREACHABLE, twice, fail);
   TRAPS(WASM_NATIVE_TRAP_INDIRECT_CALL, twice, call, 0);
+  CHECK(!wasm_native_bad_caller());
   TRAPS(WASM_NATIVE_TRAP_STACK_EXHAUSTED, twice, recurse, UINT32_MAX, NULL);
 }
 

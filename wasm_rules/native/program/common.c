@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "wasm_rules/native/status.h"
+
 void wasm_native_fail(int code, const char* format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -20,7 +22,10 @@ void wasm_native_fail(int code, const char* format, ...) {
 }
 
 void wasm_native_require(wasm_native_status status, const wasm_native_error* error) {
-  if (status) wasm_native_fail(wasm_native_is_trap(status) ? kExitTrap : kExitFailure, "%s", error ? error->message : wasm_native_describe(status));
+  if (!status) return;
+  wasm_native_error plain;
+  wasm_native_report(status, &plain);
+  wasm_native_fail(wasm_native_is_trap(status) ? kExitTrap : kExitFailure, "%s", (error ? error : &plain)->message);
 }
 
 wasm_native_value wasm_native_parse(const char* text, char type) {

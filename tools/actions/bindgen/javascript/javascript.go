@@ -43,6 +43,11 @@ func Write(request *Request) error {
 	if err != nil {
 		return err
 	}
+	watched, err := module.Watched()
+	if err != nil {
+		return err
+	}
+	files[request.Name+".wasm"] = watched.Bytes()
 	for path, source := range request.Copies {
 		if files[path], err = os.ReadFile(source); err != nil {
 			return err

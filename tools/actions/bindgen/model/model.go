@@ -33,6 +33,15 @@ type Module struct {
 	Memory    wasmbin.Memory
 }
 
+// Watched gives the module with the export that tells a stack overflow from a wild pointer.
+func (m *Module) Watched() (*wasmbin.Module, error) {
+	parsed, err := wasmbin.Parse(m.Bytes)
+	if err != nil {
+		return nil, err
+	}
+	return parsed, parsed.WatchStack()
+}
+
 // Load reads the module.
 func (r *Request) Load() (*Module, error) {
 	binary, err := os.ReadFile(r.Wasm)

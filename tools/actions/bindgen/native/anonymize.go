@@ -19,10 +19,7 @@ const (
 // anonymize numbers a module's imports and exports, and gives it a memory of its own. wasm2c then
 // sees no text of the user's, and two modules that import the same name get different symbols.
 func anonymize(module *model.Module, b *bindings) ([]byte, error) {
-	parsed, err := wasmbin.Parse(module.Bytes)
-	if err != nil {
-		return nil, err
-	}
+	parsed := b.parsed
 	parsed.DropCustomSections(func(string) bool { return true })
 	field := func(entry item) []byte { return sized(strings.TrimPrefix(entry.Symbol, b.symbolPrefix())) }
 
@@ -34,6 +31,9 @@ func anonymize(module *model.Module, b *bindings) ([]byte, error) {
 	exported := slices.Concat(b.Functions, b.Addresses)
 	if b.Unwinding != nil {
 		exported = append(exported, b.Unwinding.Thrown, b.Unwinding.Stack)
+	}
+	if b.Overflowed != nil {
+		exported = append(exported, *b.Overflowed)
 	}
 	for _, entry := range exported {
 		export, ok := parsed.Export(entry.Name)

@@ -61,11 +61,13 @@ type rejection struct {
 // bindings is what the templates take.
 type bindings struct {
 	*Request
+	parsed                        *wasmbin.Module
 	Header, TranslationHeader     string
 	Unique                        string // names the module to wasm2c
 	MaxMemory                     uint64
 	Functions, Addresses, Imports []item
 	Unwinding                     *unwinding
+	Overflowed                    *item // if the module has frames on the C stack
 	Component                     *policy.Component
 	Uniforms                      []uniform
 	Rejections                    []rejection
@@ -89,12 +91,13 @@ func describe(request *Request, module *model.Module) (*bindings, error) {
 	if !validPrefix.MatchString(request.Prefix) || request.Prefix == "wasm_native" {
 		return nil, fmt.Errorf("the names in the header cannot start with %q. Set `prefix` to letters, digits and _, with a letter first", request.Prefix)
 	}
-	parsed, err := wasmbin.Parse(module.Bytes)
+	parsed, err := module.Watched()
 	if err != nil {
 		return nil, err
 	}
 	b := &bindings{
 		Request:           request,
+		parsed:            parsed,
 		Header:            filepath.Base(request.Outputs.Header),
 		TranslationHeader: filepath.Base(request.Outputs.TranslationHeader),
 		Unique:            fmt.Sprintf("m%x", request.Prefix),
@@ -115,6 +118,9 @@ func describe(request *Request, module *model.Module) (*bindings, error) {
 	}
 	if _, ok := parsed.Export(wasmbin.ThrownExport); ok {
 		b.Unwinding = &unwinding{item{Name: wasmbin.ThrownExport, Symbol: b.symbol("u", 0)}, item{Name: wasmbin.StackExport, Symbol: b.symbol("u", 1)}}
+	}
+	if _, ok := parsed.Export(wasmbin.OverflowExport); ok {
+		b.Overflowed = &item{Name: wasmbin.OverflowExport, Symbol: b.symbol("o", 0)}
 	}
 	// Not module.Needs: in a library, WASI's functions are imports like any other.
 	for _, entry := range parsed.Imports {

@@ -2,10 +2,12 @@ package native
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"rules_wasm_c/tools/actions/bindgen/model"
@@ -28,7 +30,10 @@ func translate(request *Request, module *model.Module, b *bindings) error {
 		return err
 	}
 
-	text := string(source)
+	text, err := nameCallers(string(source), b.parsed.Functions)
+	if err != nil {
+		return err
+	}
 	insert := func(header, before string) {
 		if !strings.Contains(text, before) {
 			err = fmt.Errorf("the output of %s has no %q, so it is not the pinned version", filepath.Base(request.Wasm2C), before)
@@ -48,5 +53,17 @@ func translate(request *Request, module *model.Module, b *bindings) error {
 		check = "GUARD_PAGES"
 	}
 	settings := fmt.Sprintf("#define WASM_RT_MEMCHECK_%s 1\n#define WASM_NATIVE_STATE w2c_%s\n", check, b.Unique)
-	return os.WriteFile(output, []byte(settings+text), 0o666)
+	return errors.Join(os.WriteFile(output, []byte(settings+text), 0o666), keepGlobalsCurrent(request.Outputs.TranslationHeader))
+}
+
+var globalField = regexp.MustCompile(`(?m)^  u32 w2c_\w+;$`)
+
+// keepGlobalsCurrent makes the globals volatile. The C compiler does not know that an access
+// may trap, and would leave out a store of the stack pointer that only the trap reads.
+func keepGlobalsCurrent(header string) error {
+	text, err := os.ReadFile(header)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(header, globalField.ReplaceAll(text, []byte("  volatile$0")), 0o666)
 }
