@@ -7,66 +7,55 @@ import (
 	"slices"
 	"strings"
 
-	"rules_wasm_c/internal/libsymbols"
 	"rules_wasm_c/internal/wasmbin"
 )
 
 const libs = "@rules_wasm_c//wasm_rules/libs"
 
-// advice pairs a pattern with what mends it. The first match wins.
-type advice []struct{ pattern, fix string }
-
-func (a advice) find(text string) string {
-	for _, entry := range a {
-		if regexp.MustCompile(entry.pattern).MatchString(text) {
-			return entry.fix
-		}
-	}
-	return ""
-}
-
-var linkerAdvice = advice{
+// The first that matches wins.
+var linkerAdvice = []struct{ pattern, fix string }{
 	{`initial memory too small`, "Raise `memory`: it must hold the stack and all static data."},
 	{`maximum memory too small`, "Raise `max_memory`: it must hold the stack and all static data."},
 	{`signature mismatch`, "Make the declaration agree with the definition."},
-	{`duplicate symbol`, "Keep one definition in `srcs`, `deps` and `libs`."},
-	{`undefined symbol: (std(in|out|err)|_*environ)\b`, needsHost},
-	{`undefined symbol: (\w+ for )?(std::|__cxxabiv1::)`, needsCXX},
-	{`undefined symbol`, "Add its definition to `srcs` or `deps`, or its library to `libs`."},
+	{`duplicate symbol`, "Keep one definition in `srcs` and `deps`."},
+	{`unknown argument`, "Take that flag out of `linkopts`, in the module or in the dependency that has it."},
 	{`unknown file type|not a wasm file|neither Wasm object file nor LLVM bitcode`, "That file was built for another machine. Build it from source, as a cc_library."},
 }
 
-const (
-	needsHost = "This needs a host, which the module does not have. Leave out the code that calls it, define it yourself, " +
-		"add it to `imports`, or add " + libs + ":wasi to `libs`."
-	needsCXX = "Add " + libs + ":cxx to `libs`."
-)
+var undefinedSymbol = regexp.MustCompile(`undefined symbol: (.+)`)
 
-var importAdvice = advice{
-	{`^env\.` + libsymbols.Allocation + `$`,
-		"Add " + libs + ":arena to `libs`."},
-	{`^env\.(` + libsymbols.Copying + `|__[a-z]+[sdt][if][23]|__(fix|float)\w+)$`,
-		"Add " + libs + ":builtins to `libs`."},
-	{`^env\.` + libsymbols.Jump + `$`,
-		"setjmp needs exception handling, which modules do not use. Use wasm_try and wasm_throw of " + libs + ":guard."},
-	{`^env\.(_Z(n[wa]|d[la]|NK?St|St)\w+|__cxa_\w+|__dynamic_cast)$`, needsCXX},
-	{`^env\.__main_argc_argv$`, "A command needs a `main`. Define one that takes nothing, or argc and argv; or list the module's functions in `exports`."},
-	{`^env\.(pthread|thrd|mtx|cnd)_\w+$`, "A module has one thread. Turn off the library's threads, or define this yourself."},
-	{`^wasi_|^env\.(__syscall_\w+|__dup3|__randname|f?open|fclose|close|read|write|[fl]?stat|lseek|unlink|getenv|_?exit|time|clock\w*|gettimeofday|u?sleep)$`, needsHost},
-	{``, "Add its definition to `srcs` or `deps`, its library (such as " + libs + ":c) to `libs`, or its name to `imports`."},
+func (r *Request) explainFailure(message string, cause error) error {
+	return fmt.Errorf("the link failed (%w):\n%s%s", cause, message, r.adviseOnFailure(message))
+}
+
+func (r *Request) adviseOnFailure(message string) string {
+	for _, entry := range linkerAdvice {
+		if regexp.MustCompile(entry.pattern).MatchString(message) {
+			return entry.fix
+		}
+	}
+	var fixes []string
+	for _, match := range undefinedSymbol.FindAllStringSubmatch(message, -1) {
+		if fix := r.adviseOn(match[1], false); !slices.Contains(fixes, fix) {
+			fixes = append(fixes, fix)
+		}
+	}
+	return strings.Join(fixes, "\n")
 }
 
 // advise says what mends an undeclared import.
 func (r *Request) advise(name string) string {
-	fix := importAdvice.find(name)
-	if fix == needsHost && r.Declaration.WASI {
-		return "libs:wasi does not have this call. Leave out the code that makes it, or define it yourself."
+	importable := r.Declaration.Component == nil
+	if symbol, ok := strings.CutPrefix(name, "env."); ok {
+		return r.adviseOn(symbol, importable)
 	}
-	return fix
-}
-
-func explainFailure(message string, cause error) error {
-	return fmt.Errorf("the link failed (%w):\n%s%s", cause, message, linkerAdvice.find(message))
+	switch {
+	case strings.HasPrefix(name, "wasi_snapshot_preview1.") && !r.has("no_host"):
+		return r.adviseOn("__wasi_call", importable)
+	case importable:
+		return "Add its name to `imports`, or leave out the code that calls it."
+	}
+	return "A component imports nothing. Leave out the code that calls it."
 }
 
 // explainImports refuses each undeclared import, with the calls that reach it.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,9 +19,13 @@ type Request struct {
 	Linker      string
 	Whole       []string // objects, and archives whose members are always linked
 	Archives    []string
-	Flags       []string // the dependencies' linkopts, as a C compiler takes them
+	System      []string // those of Archives that `libs` brings, which come last
+	Libs        []string // the names in `libs`
+	Flags       []string // linkopts, as a C compiler takes them
 	Size        bool     // optimize for size
 	Output      string
+
+	overrides []override // of the last link
 }
 
 const (
@@ -78,17 +81,9 @@ func (r *Request) run(flags ...string) (*wasmbin.Module, error) {
 	defer os.RemoveAll(scratch)
 
 	// The name section records the output's base name.
-	output, params := filepath.Join(scratch, "module"), filepath.Join(scratch, "params")
-	var lines strings.Builder
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-	for _, argument := range slices.Concat(r.arguments(), flags, []string{"-o", output}) {
-		fmt.Fprintf(&lines, "\"%s\"\n", quote.Replace(argument))
-	}
-	if err := os.WriteFile(params, []byte(lines.String()), 0o666); err != nil {
-		return nil, err
-	}
-	if message, err := exec.Command(r.Linker, "@"+params).CombinedOutput(); err != nil {
-		return nil, explainFailure(string(message), err)
+	output := filepath.Join(scratch, "module")
+	if message, err := r.runLinker(scratch, slices.Concat(flags, []string{"-o", output})); err != nil {
+		return nil, r.explainFailure(message, err)
 	}
 	module, err := readModule(output)
 	if err == nil {

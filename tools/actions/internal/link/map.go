@@ -86,6 +86,9 @@ func (r *MapRequest) extractions() (map[string]extraction, error) {
 			extracted[fields[1]] = extraction{by: fields[0], symbol: fields[2]}
 		}
 	}
+	for _, own := range r.overrides {
+		extracted[own.archive+"("+own.name+")"] = extraction{symbol: own.symbol}
+	}
 	return extracted, err
 }
 
