@@ -53,11 +53,13 @@ func TestNoPathOrLinkLeadsOut(t *testing.T) {
 	lines := []string{
 		"read to_note", "stat to_note", "create to_note", "create to_new", "list out", "list ..", "stat ..", "lstat out/", "lstat here/..",
 		"read_in sub ../../beside/note", "read_in here to_note", "raw_stat ROOT/beside/note", "raw_mkdir ROOT/beside/new", "raw_mkdir /",
+		"touch to_note", "touch out/", "link out/ taken", "readlink out/", "symlink ROOT/beside made", "read_from sub ../../beside/note",
 	}
 	for _, way := range []string{"../beside", "out", "absolute", "chain", "here/../beside", "sub/../../beside", "ROOT/current/out", "ROOT/current/../beside"} {
 		for _, line := range []string{
 			"read WAY/note", "create WAY/note", "create WAY/new", "list WAY/empty", "stat WAY/note", "lstat WAY/note", "mkdir WAY/new", "mkdir WAY//new/",
 			"rmdir WAY/empty", "unlink WAY/note", "rename WAY/note taken", "rename file WAY/given",
+			"link WAY/note taken", "link file WAY/given", "symlink file WAY/made", "readlink WAY/note", "touch WAY/note",
 		} {
 			lines = append(lines, strings.ReplaceAll(line, "WAY", way))
 		}
@@ -99,6 +101,9 @@ func TestWhatStaysInsideOrIsGrantedWorks(t *testing.T) {
 		{"", "lstat to_note", "ok"},
 		{"", "unlink to_note", "ok"},
 		{"", "rename out moved", "ok"},
+		{"", "readlink to_note", "ok"},
+		{"", "link to_sub/file ROOT/current/again", "ok"},
+		{"", "read_from to_sub ../file", "inside ok"},
 
 		{"ROOT/beside", "read ROOT/beside/note", "outside ok"},
 		{"ROOT/third::../beside/", "read ROOT/beside/note", "outside ok"},
@@ -107,6 +112,8 @@ func TestWhatStaysInsideOrIsGrantedWorks(t *testing.T) {
 		{"ROOT/beside", "read file", "inside ok"},
 		{"ROOT/beside", "read /file", "No such file or directory"},
 		{"ROOT/beside", "list ROOT/beside/../third", "Operation not permitted"},
+		{"ROOT/beside", "read_from ROOT/beside note", "outside ok"},
+		{"ROOT/beside", "read_from ROOT note", "No such file or directory"},
 		{"/", "read file", "inside ok"},
 		{"/", "read ROOT/beside/note", "outside ok"},
 	} {

@@ -153,8 +153,10 @@ func TestEntropyClocksAndSleepAreReal(t *testing.T) {
 	if now := time.Unix(0, int64(ask("time"))); now.Sub(start).Abs() > time.Minute {
 		t.Errorf("the time is %v; want %v", now, start)
 	}
-	if slept := time.Duration(ask("sleep")); slept < 50*time.Millisecond || slept > time.Since(start) {
-		t.Errorf("a sleep of 50 ms took %v by its own clock, and %v by ours", slept, time.Since(start))
+	for _, name := range []string{"sleep", "wait"} {
+		if slept := time.Duration(ask(name)); slept < 50*time.Millisecond || slept > time.Since(start) {
+			t.Errorf("a %s of 50 ms took %v by its own clock, and %v by ours", name, slept, time.Since(start))
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ def own_library(name, copts = [], **kwargs):
         name = name,
         applicable_licenses = [Label("//:license")],
         copts = STRICT_COPTS + copts,
+        conlyopts = ["-std=gnu23"],
         features = ["wasm_small"],
         target_compatible_with = WASM_ONLY,
         visibility = ["//visibility:public"],

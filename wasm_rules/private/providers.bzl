@@ -14,6 +14,7 @@ SystemLibraryInfo = provider(
     doc = "A target that `libs` accepts.",
     fields = {
         "allocator": "bool: whether it defines malloc",
+        "beside_wasi": "CcInfo: what takes the place of `cc_info` in a module that may import WASI",
         "cc_info": "CcInfo: its code, which the target's own CcInfo lacks, so that only `libs` links it",
         "wasi": "bool: whether the module may import WASI, and is a command by default",
     },

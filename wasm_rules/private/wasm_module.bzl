@@ -39,6 +39,12 @@ def _link_inputs(cc_infos):
             inputs.owners.update({file.path: label_text(linker_input.owner) for file in files})
     return inputs
 
+def _own_link_flags(ctx):
+    for flag in ctx.attr.linkopts:
+        if not flag.startswith(("-Wl,", "-l", "-pthread")):
+            fail("`linkopts` has \"{0}\". If that is a flag of wasm-ld, write \"-Wl,{0}\". Otherwise take it out.".format(flag))
+    return ctx.attr.linkopts
+
 def _build(ctx):
     """Declares the actions. Returns the default outputs, `WasmModuleInfo` and `OutputGroupInfo`."""
     declaration = declare(ctx)
@@ -50,14 +56,17 @@ def _build(ctx):
         libs += ctx.attr._growable_heap
 
     linker = ctx.toolchains[TOOLCHAIN_TYPE].wasm_ld
-    link = _link_inputs([dep[CcInfo] for dep in ctx.attr.deps] + [library[SystemLibraryInfo].cc_info for library in libs])
+    system = [getattr(library[SystemLibraryInfo], "beside_wasi" if declaration.wasi else "cc_info") for library in libs]
+    link = _link_inputs([dep[CcInfo] for dep in ctx.attr.deps] + system)
     link_files = [linker.files] + link.whole + link.archives + link.others
     request = {
         "declaration": declaration,
         "linker": linker.executable.path,
         "whole": paths(link.whole),
         "archives": paths(link.archives),
-        "flags": link.flags + (_COUNTING_FLAGS if counting else ["-Wl,-mllvm," + COLD_CUTOFF] if ctx.attr.profile else []),
+        "system": paths(_link_inputs(system).archives),
+        "libs": [library.label.name for library in libs],
+        "flags": link.flags + _own_link_flags(ctx) + (_COUNTING_FLAGS if counting else ["-Wl,-mllvm," + COLD_CUTOFF] if ctx.attr.profile else []),
         "size": ctx.attr.opt == "size",
     }
 
@@ -141,6 +150,7 @@ _ATTRS = CODE_ATTRS | DECLARATION_ATTRS | HELPER_ATTR | WASM_OPT_FLAGS_ATTR | {
     "deps": attr.label_list(cfg = to_wasm, providers = [CcInfo], aspects = [linked_licenses]),
     "libs": attr.label_list(cfg = to_wasm, aspects = [linked_licenses]),
     "licenses_file": attr.output(),
+    "linkopts": attr.string_list(),
     "profile": attr.label(),
     "wasm": attr.output(),
     "_growable_heap": attr.label(cfg = to_wasm, default = Label("//wasm_rules/libs:growable_heap")),
@@ -174,6 +184,7 @@ def wasm_module(
         reference = False,
         max_size = None,
         wasm_opt_flags = [],
+        linkopts = [],
         **kwargs):
     """Builds `NAME.wasm`, and `NAME.licenses.txt` with the licences of all that it links.
 
@@ -204,6 +215,7 @@ def wasm_module(
       reference: whether to build by the [reference recipe](tuning.md#the-reference-recipe), with nothing tuned.
       max_size: the largest size that the file may have. It is not checked in a debug or reference build, or if the toolchain [skips an optimization](portable.md#what-differs).
       wasm_opt_flags: more flags for wasm-opt, after those that `opt` chooses.
+      linkopts: flags for wasm-ld, each after `-Wl,`, as in `-Wl,--wrap=malloc`. `-lNAME` and `-pthread` are ignored, since `libs` names the libraries.
       **kwargs: the attributes of any target.
     """
     cc_library(
@@ -235,6 +247,7 @@ def wasm_module(
         reference = reference,
         max_size = size_text(max_size),
         wasm_opt_flags = wasm_opt_flags,
+        linkopts = linkopts,
         wasm = name + ".wasm",
         licenses_file = name + ".licenses.txt",
         **kwargs

@@ -1,5 +1,7 @@
 #include "wasm_rules/libs/bump/bump.h"
 
+#include <errno.h>
+#include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +20,7 @@ int first_fault(void) {
   CHECK(moved > aligned && (uintptr_t)moved % 16 == 0 && moved[2] == 7);
   CHECK(malloc(0) != malloc(0));
   CHECK(!malloc(1 << 20) && !malloc(SIZE_MAX) && !calloc(1 << 16, 1 << 16) && !aligned_alloc(1u << 31, 1) && !realloc(moved, SIZE_MAX));
+  CHECK(errno == ENOMEM && !memalign((uintptr_t)first + 1, 3) && errno == EINVAL);
   bump_reset();
   CHECK(calloc(3, 1) == first && !first[2]);
   return 0;

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -40,10 +41,22 @@ static int call(const char* name, const char* path, const char* other) {
   if (IS("rmdir")) return rmdir(path);
   if (IS("unlink")) return unlink(path);
   if (IS("rename")) return rename(path, other);
+  if (IS("link")) return link(path, other);
+  if (IS("symlink")) return symlink(path, other);
+  if (IS("readlink")) return (int)readlink(path, (char[9]){0}, 9);
+  if (IS("touch")) return utimensat(AT_FDCWD, path, NULL, 0);
+  if (IS("read_from")) return chdir(path) ? -1 : show_file(open(other, O_RDONLY));
   if (IS("raw_stat")) return from_wasi(__wasi_path_filestat_get(3, 0, path, strlen(path), &file));
   if (IS("raw_mkdir")) return from_wasi(__wasi_path_create_directory(3, path, strlen(path)));
   if (IS("entropy")) return getentropy(&key, sizeof key) ? -1 : printf("%llu ", key);
   if (IS("time")) return printf("%lld ", nanoseconds(CLOCK_REALTIME));
+  if (IS("wait")) {
+    sem_t never;
+    const long long start = nanoseconds(CLOCK_REALTIME), end = start + 50000000;
+    sem_init(&never, 0, 0);
+    sem_timedwait(&never, &(struct timespec){end / 1000000000, end % 1000000000});
+    return printf("%lld ", nanoseconds(CLOCK_REALTIME) - start);
+  }
   if (IS("sleep")) {
     const long long start = nanoseconds(CLOCK_MONOTONIC);
     return usleep(50000) ? -1 : printf("%lld ", nanoseconds(CLOCK_MONOTONIC) - start);

@@ -6,6 +6,7 @@
 
 #include "wasm_rules/libs/arena/arena.h"
 
+#include <errno.h>
 #include <stddef.h>
 
 #include "wasm_rules/libs/heap/heap.h"
@@ -180,6 +181,7 @@ __attribute__((noinline)) static void* arena_allocate(uint32_t requested, uint32
   block* b = padded <= UINT32_MAX ? take((uint32_t)padded) : NULL;
   if (!b) {
     arena.failed_allocation = requested;
+    __wasm_set_errno(ENOMEM);
     return NULL;
   }
   uint32_t gap = -((uintptr_t)b + kHeader) & (alignment - 1);
@@ -203,7 +205,8 @@ static block* block_of(const void* pointer) {
 void* malloc(size_t size) { return arena_allocate(size, kAlignment); }
 
 void* aligned_alloc(size_t alignment, size_t size) {
-  return __builtin_popcountl(alignment) == 1 ? arena_allocate(size, alignment) : NULL;
+  if (__builtin_popcountl(alignment) != 1) return __wasm_set_errno(EINVAL), NULL;
+  return arena_allocate(size, alignment);
 }
 
 __attribute__((noinline)) void free(void* pointer) {

@@ -1,5 +1,6 @@
 #include "wasm_rules/libs/bump/bump.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "wasm_rules/libs/heap/heap.h"
@@ -13,14 +14,14 @@ static uint32_t* size_of(void* pointer) { return (uint32_t*)pointer - 1; }
 
 static void* place(uint64_t start, size_t size) {
   const uint64_t end = start + size;
-  if (end >= UINT32_MAX || (end > heap_end() && !__wasm_heap_grow(end))) return NULL;
+  if (end >= UINT32_MAX || (end > heap_end() && !__wasm_heap_grow(end))) return __wasm_set_errno(ENOMEM), NULL;
   used = (uint32_t)end - heap_start();
   *size_of((void*)(uintptr_t)start) = size;
   return (void*)(uintptr_t)start;
 }
 
 void* aligned_alloc(size_t alignment, size_t size) {
-  if (__builtin_popcountl(alignment) != 1) return NULL;
+  if (__builtin_popcountl(alignment) != 1) return __wasm_set_errno(EINVAL), NULL;
   const uint64_t mask = (alignment - 1) | (kAlignment - 1);
   return place(((uint64_t)heap_start() + used + sizeof(uint32_t) + mask) & ~mask, size);
 }

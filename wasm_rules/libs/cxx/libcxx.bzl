@@ -4,8 +4,8 @@ load("@rules_license//rules:license.bzl", "license")
 load("//wasm_rules/private:system_archive.bzl", "system_archive")
 load("//wasm_rules/private/toolchain:headers.bzl", "toolchain_headers")
 
-# These need threads or a host's entropy, or are in libc++abi.
-_LEFT_OUT = "atomic barrier condition_variable* future mutex* new random shared_mutex thread verbose_abort"
+# These are in one_thread.cpp, config_site.h, libc++abi or compiler-rt.
+_LEFT_OUT = "call_once filesystem/int128_builtins new verbose_abort"
 
 _ABI = """abort_message cxa_aux_runtime cxa_default_handlers cxa_guard cxa_handlers cxa_noexception cxa_virtual
 fallback_malloc private_typeinfo stdlib_*"""
@@ -25,7 +25,7 @@ def targets():
     )
     system_archive(
         name = "cxx",
-        srcs = native.glob(["src/*.cpp", "src/ryu/*.cpp"] + _files("abi/src", _ABI), exclude = _files("src", _LEFT_OUT)),
+        srcs = native.glob(["src/*.cpp", "src/filesystem/*.cpp", "src/ryu/*.cpp"] + _files("abi/src", _ABI), exclude = _files("src", _LEFT_OUT)) + [Label(":one_thread.cpp")],
         hdrs = native.glob(["src/**/*.h", "src/**/*.ipp", "abi/src/*.h"]) + [":headers"],
         applicable_licenses = [":license", "//:license"],
         batch = 12,

@@ -19,6 +19,11 @@ void* calloc(size_t count, size_t size) {
   return pointer ? __builtin_memset(pointer, 0, total) : NULL;
 }
 
+void* reallocarray(void* pointer, size_t count, size_t size) {
+  size_t total;
+  return realloc(pointer, __builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total);
+}
+
 void* memalign(size_t alignment, size_t size) { return aligned_alloc(alignment, size); }
 
 int posix_memalign(void** result, size_t alignment, size_t size) {

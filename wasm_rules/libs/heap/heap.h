@@ -20,4 +20,7 @@ static inline uint64_t heap_end(void) { return __builtin_wasm_memory_size(0) * H
 // can only when `max_memory` allows, so that other modules hold no memory.grow.
 bool __wasm_heap_grow(uint64_t end);
 
+// Sets errno, if the module has one.
+void __wasm_set_errno(int error);
+
 #endif

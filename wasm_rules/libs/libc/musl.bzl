@@ -29,17 +29,52 @@ _LIBC = {
     "time": "__*_to_* asctime* ctime* difftime gmtime* localtime* mktime strftime strptime timegm wcsftime",
 }
 
-# Those that //wasm_rules/libs/wasi has the system calls for.
+# More of libs:c, which fewer modules reach. Its threads and signals rest on //wasm_rules/libs/libc.
+_EXTRAS = {
+    "conf": "legacy",
+    "crypt": "*",
+    "legacy": "getpagesize valloc",
+    "locale": "__mo_lookup bind_textdomain_codeset dcngettext iconv* pleval strfmon textdomain",
+    "misc": "a64l getsubopt issetugid",
+    "network": "dn_* ether gai_strerror h_errno hstrerror in6addr_* inet_* ns_parse proto",
+    "sched": "sched_cpucount",
+    "signal": "sig*set sighold sigignore siginterrupt sigismember signal sigpause sigprocmask sigrelse sigrt* sigwait*",
+    "termios": "cf*",
+    "thread": "default_attr pthread_*attr_* pthread_cleanup_push pthread_*concurrency pthread_equal pthread_self pthread_setcancel*",
+}
+
+# Those that libs:wasi and libs:no_host have the system calls for.
 _POSIX = {
     "": "wasi-helpers",
-    "dirent": "alphasort scandir",
-    "env": "clearenv getenv putenv setenv unsetenv",
-    "exit": "_Exit at_quick_exit exit quick_exit",
+    "conf": "*pathconf",
+    "dirent": "alphasort scandir versionsort",
+    "env": "clearenv getenv putenv secure_getenv setenv unsetenv",
+    "exit": "_Exit at_quick_exit quick_exit",
     "fcntl": "creat fcntl open openat",
-    "misc": "getopt*",
-    "stat": "fstat fstatat lstat mkdir mkdirat stat",
-    "time": "clock_gettime gettimeofday nanosleep time timespec_get",
-    "unistd": "_exit access close faccessat fsync ftruncate isatty lseek pread pwrite read readv renameat rmdir sleep unlink unlinkat usleep write writev",
+    "legacy": "err euidaccess ftw futimes lutimes",
+    "linux": "utimes",
+    "misc": "get_current_dir_name getopt* ioctl nftw realpath",
+    "network": "herror",
+    "signal": "psig*",
+    "stat": "fstat fstatat futime* lstat mkdir mkdirat stat utimensat",
+    "temp": "*",
+    "thread": "thrd_sleep",
+    "time": "clock_getres clock_gettime ftime gettimeofday nanosleep time timespec_get utime",
+    "unistd": "_exit access chdir close dup* faccessat fdatasync fsync ftruncate getcwd isatty link* lseek posix_close pread* pwrite* read* " +
+              "renameat rmdir sleep symlink* truncate unlink* usleep write*",
+}
+
+# Those that only libs:no_host has all the parts of, or a use for.
+_UNHOSTED = {
+    "conf": "confstr",
+    "ipc": "ftok",
+    "legacy": "getusershell utmpx",
+    "misc": "fmtmsg lockf mntent",
+    "network": "ent netname res_state serv",
+    "passwd": "fget* get*ent_a put*",
+    "process": "posix_spawn_* posix_spawnattr_*",
+    "regex": "glob",
+    "time": "getdate",
 }
 
 _LEFT_OUT = [
@@ -50,9 +85,13 @@ _LEFT_OUT = [
     "**/memset.c",
     # Less exact twins of other files.
     "**/*_small.c",
-    # They start processes.
+    # In //wasm_rules/libs/posix.
     "**/pclose.c",
     "**/popen.c",
+    "**/tmpfile.c",
+    "**/tmpnam.c",
+    # In //wasm_rules/libs/libc.
+    "**/pthread_getattr_np.c",
 ]
 
 def _archive(name, folders):
@@ -70,7 +109,7 @@ def _archive(name, folders):
 
 # buildifier: disable=unnamed-macro
 def targets():
-    """Declares `musl`, `posix` and their headers."""
+    """Declares the archives and their headers."""
     license(name = "license", package_name = "musl 1.2.5", license_text = "COPYRIGHT")
     toolchain_headers(
         name = "headers",
@@ -87,4 +126,6 @@ def targets():
         visibility = _PUBLIC,
     )
     _archive("musl", _LIBC)
+    _archive("extras", _EXTRAS)
     _archive("posix", _POSIX)
+    _archive("unhosted", _UNHOSTED)

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
+#include <unistd.h>
 
 #include "wasm_rules/libs/wasi/wasi.h"
 
@@ -29,3 +30,13 @@ int __syscall_ioctl(int fd, int request, ...) {
 }
 
 int __syscall_ftruncate64(int fd, off_t size) { return size < 0 ? -EINVAL : -__wasi_fd_filestat_set_size(fd, size); }
+
+int __syscall_truncate64(intptr_t path, off_t size) {
+  const int fd = open((const char*)path, O_WRONLY);
+  if (fd < 0) return -errno;
+  const int result = __syscall_ftruncate64(fd, size);
+  close(fd);
+  return result;
+}
+
+int __syscall_fdatasync(int fd) { return -__wasi_fd_sync(fd); }

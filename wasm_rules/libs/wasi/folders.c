@@ -59,3 +59,16 @@ struct dirent* readdir(DIR* folder) {
   memcpy(folder->entry.d_name, first.name, first.head.d_namlen);
   return &folder->entry;
 }
+
+// A host's position has 64 bits and a long has 32, so the position here is a count of entries.
+long telldir(DIR* folder) {
+  DIR again = {.fd = folder->fd};
+  long count = 0;
+  while (again.next != folder->next && readdir(&again)) ++count;
+  return count;
+}
+
+void seekdir(DIR* folder, long count) {
+  rewinddir(folder);
+  while (count-- > 0 && readdir(folder)) continue;
+}

@@ -1,6 +1,8 @@
 // Sleep, elapsed time and entropy.
 
 #include <errno.h>
+#include <sys/random.h>
+#include <sys/times.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -33,7 +35,15 @@ clock_t clock(void) {
   return ticks > INT32_MAX ? -1 : (clock_t)ticks;
 }
 
+clock_t times(struct tms* used) {
+  const clock_t elapsed = clock();
+  *used = (struct tms){.tms_utime = elapsed < 0 ? -1 : elapsed / (CLOCKS_PER_SEC / sysconf(_SC_CLK_TCK))};
+  return used->tms_utime;
+}
+
 int getentropy(void* buffer, size_t size) {
   const __wasi_errno_t error = __wasi_random_get(buffer, size);
   return error ? errno = error, -1 : 0;
 }
+
+ssize_t getrandom(void* buffer, size_t size, unsigned) { return getentropy(buffer, size) ? -1 : (ssize_t)size; }

@@ -2,31 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdbool.h>
 #include <string.h>
 
+#include "wasm_rules/libs/wasi/host_folders.h"
+#include "wasm_rules/libs/wasi/same_numbers.h"
 #include "wasm_rules/libs/wasi/wasi.h"
 
-static const char* skip_dots_and_slashes(const char* path) {
-  while (path[0] == '/' || (path[0] == '.' && (path[1] == '/' || !path[1]))) ++path;
-  return path;
-}
-
-static bool same_folder(int a, int b) {
-  __wasi_filestat_t first, second;
-  return !__wasi_fd_filestat_get(a, &first) && !__wasi_fd_filestat_get(b, &second) && first.ino && first.ino == second.ino && first.dev == second.dev;
-}
-
-// Reads the name of one of the host's folders, which are the descriptors from 3 up.
-static bool read_name(int fd, char name[static PATH_MAX]) {
-  __wasi_prestat_t folder;
-  if (__wasi_fd_prestat_get(fd, &folder)) return false;
-  const size_t size = folder.u.dir.pr_name_len;
-  if (size >= PATH_MAX || __wasi_fd_prestat_dir_name(fd, (uint8_t*)name, size)) return false;
-  name[size] = 0;
-  return true;
-}
+// working_folder.c has the real one, for a module that calls chdir.
+__attribute__((weak)) const char* __wasi_from_working_folder(const char* path) { return path; }
 
 static bool has_a_longer_name(int folder) {
   char name[PATH_MAX];
@@ -59,8 +42,8 @@ static wasi_path find_in_host_folders(const char* path) {
 }
 
 wasi_path __wasi_resolve(int folder, intptr_t address) {
-  const char* const path = (const char*)address;
-  wasi_path found = {.folder = *path ? folder : -1, .name = path};
+  const char* const path = folder == AT_FDCWD ? __wasi_from_working_folder((const char*)address) : (const char*)address;
+  wasi_path found = {.folder = *path ? __wasi_host_descriptor(folder) : -1, .name = path};
   if (*path == '/' || (*path && folder == AT_FDCWD)) found = find_in_host_folders(path);
   found.length = strlen(found.name);
   return found;
@@ -76,7 +59,7 @@ int __syscall_openat(int folder, intptr_t name, int flags, ...) {
   const wasi_path path = __wasi_resolve(folder, name);
   __wasi_fdstat_t parent;
   if (path.folder < 0) return -ENOENT;
-  __wasi_errno_t error = __wasi_fd_fdstat_get(path.folder, &parent);
+  __wasi_errno_t error = __host_fd_fdstat_get(path.folder, &parent);
   if (error) return -error;
   const __wasi_oflags_t how = (flags & O_CREAT ? __WASI_OFLAGS_CREAT : 0) | (flags & O_DIRECTORY ? __WASI_OFLAGS_DIRECTORY : 0) |
                               (flags & O_EXCL ? __WASI_OFLAGS_EXCL : 0) | (flags & O_TRUNC ? __WASI_OFLAGS_TRUNC : 0);
@@ -84,7 +67,7 @@ int __syscall_openat(int folder, intptr_t name, int flags, ...) {
   error = __wasi_path_open(path.folder, flags & O_NOFOLLOW ? 0 : __WASI_LOOKUPFLAGS_SYMLINK_FOLLOW, path.name, path.length, how,
                            parent.fs_rights_inheriting & ~rights_withheld(flags), parent.fs_rights_inheriting,
                            flags & O_APPEND ? __WASI_FDFLAGS_APPEND : 0, &fd);
-  return error ? -error : (int)fd;
+  return error ? -error : __wasi_adopt_descriptor(fd);
 }
 
 int __syscall_mkdirat(int folder, intptr_t name, int mode) {

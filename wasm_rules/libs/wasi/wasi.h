@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <wasi/api.h>
 
-// A path as WASI takes it. If no folder that the host gave holds the path, `folder` is -1.
+// A path as WASI takes it, with the host's descriptor. If no folder that the host gave holds the path, `folder` is -1.
 typedef struct {
   int folder;
   const char* name;

@@ -94,6 +94,22 @@ uint32_t wasi_fd_filestat_set_size(wasm_native_instance* self, uint32_t fd, int6
   return guest_outcome(ftruncate(host_descriptor(fd), size));
 }
 
+static struct timespec host_time(int64_t nanoseconds, uint32_t flags) {
+  enum { kGiven = 1, kNow = 2 };
+  if (flags & kGiven) return (struct timespec){(time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
+  return (struct timespec){.tv_nsec = flags & kNow ? UTIME_NOW : UTIME_OMIT};
+}
+
+uint32_t set_times(int host, int64_t accessed, int64_t modified, uint32_t flags) {
+  const struct timespec times[] = {host_time(accessed, flags), host_time(modified, flags >> 2)};
+  return guest_outcome(utimensat(host, "", times, AT_EMPTY_PATH));
+}
+
+uint32_t wasi_fd_filestat_set_times(wasm_native_instance* self, uint32_t fd, int64_t accessed, int64_t modified, uint32_t flags) {
+  (void)self;
+  return set_times(host_descriptor(fd), accessed, modified, flags);
+}
+
 uint32_t wasi_fd_sync(wasm_native_instance* self, uint32_t fd) {
   (void)self;
   return guest_outcome(fsync(host_descriptor(fd)));

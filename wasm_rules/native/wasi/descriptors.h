@@ -23,4 +23,7 @@ int host_flags(uint32_t flags);
 
 uint32_t store_status(wasm_native_instance* self, int host, uint32_t result);
 
+// `flags` are WASI's fstflags.
+uint32_t set_times(int host, int64_t accessed, int64_t modified, uint32_t flags);
+
 #endif

@@ -24,6 +24,7 @@ uint32_t wasi_fd_fdstat_get(wasm_native_instance* self, uint32_t fd, uint32_t re
 uint32_t wasi_fd_fdstat_set_flags(wasm_native_instance* self, uint32_t fd, uint32_t flags);
 uint32_t wasi_fd_filestat_get(wasm_native_instance* self, uint32_t fd, uint32_t result);
 uint32_t wasi_fd_filestat_set_size(wasm_native_instance* self, uint32_t fd, int64_t size);
+uint32_t wasi_fd_filestat_set_times(wasm_native_instance* self, uint32_t fd, int64_t accessed, int64_t modified, uint32_t flags);
 uint32_t wasi_fd_pread(wasm_native_instance* self, uint32_t fd, uint32_t vectors, uint32_t count, int64_t offset, uint32_t result);
 uint32_t wasi_fd_prestat_dir_name(wasm_native_instance* self, uint32_t fd, uint32_t buffer, uint32_t size);
 uint32_t wasi_fd_prestat_get(wasm_native_instance* self, uint32_t fd, uint32_t result);
@@ -36,11 +37,17 @@ uint32_t wasi_fd_write(wasm_native_instance* self, uint32_t fd, uint32_t vectors
 
 uint32_t wasi_path_create_directory(wasm_native_instance* self, uint32_t fd, uint32_t path, uint32_t length);
 uint32_t wasi_path_filestat_get(wasm_native_instance* self, uint32_t fd, uint32_t lookup, uint32_t path, uint32_t length, uint32_t result);
+uint32_t wasi_path_filestat_set_times(wasm_native_instance* self, uint32_t fd, uint32_t lookup, uint32_t path, uint32_t length, int64_t accessed,
+                                      int64_t modified, uint32_t flags);
+uint32_t wasi_path_link(wasm_native_instance* self, uint32_t fd, uint32_t lookup, uint32_t path, uint32_t length, uint32_t new_fd, uint32_t new_path,
+                        uint32_t new_length);
 uint32_t wasi_path_open(wasm_native_instance* self, uint32_t fd, uint32_t lookup, uint32_t path, uint32_t length, uint32_t how, int64_t rights,
                         int64_t inherited_rights, uint32_t flags, uint32_t result);
+uint32_t wasi_path_readlink(wasm_native_instance* self, uint32_t fd, uint32_t path, uint32_t length, uint32_t buffer, uint32_t size, uint32_t result);
 uint32_t wasi_path_remove_directory(wasm_native_instance* self, uint32_t fd, uint32_t path, uint32_t length);
 uint32_t wasi_path_rename(wasm_native_instance* self, uint32_t fd, uint32_t path, uint32_t length, uint32_t new_fd, uint32_t new_path,
                           uint32_t new_length);
+uint32_t wasi_path_symlink(wasm_native_instance* self, uint32_t target, uint32_t target_length, uint32_t fd, uint32_t path, uint32_t length);
 uint32_t wasi_path_unlink_file(wasm_native_instance* self, uint32_t fd, uint32_t path, uint32_t length);
 
 #endif

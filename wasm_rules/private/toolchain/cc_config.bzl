@@ -1,7 +1,7 @@
 """Compiler flags for wasm32. A module's attributes arrive here as features; see transitions.bzl."""
 
 load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
-load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "action_config", "feature", "flag_group", "flag_set", "tool", "with_feature_set")
+load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "action_config", "feature", "flag_group", "flag_set", "tool", "variable_with_value", "with_feature_set")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("//wasm_rules/private:wasm_features.bzl", "WASM_FEATURES", "cc_feature")
 load(":headers.bzl", "HeadersInfo")
@@ -16,6 +16,9 @@ _LEVELS = {"wasm_size_module": "-Oz", "wasm_fast": "-O3", "wasm_small": "-Os", "
 
 # Bazel makes system headers of a library's `includes`, and clang would leave their code out of a profile.
 _PROFILE_HEADERS = "-mllvm=-system-headers-coverage"
+
+# A module has no shared memory, so each of these among a library's flags is followed by its opposite.
+_THREAD_FLAGS = {"-matomics": "-mno-atomics", "-pthread": "-no-pthread"}
 
 def _flags(flags, actions = _COMPILE, having = [], lacking = [], **kwargs):
     return flag_set(
@@ -72,6 +75,15 @@ def _wasm_cc_config_impl(ctx):
         _PROFILE_HEADERS,
     ], actions = [ACTION_NAMES.c_compile] + _CXX, expand_if_available = "fdo_profile_path")])
 
+    user_flags = feature(name = "user_compile_flags", enabled = True, flag_sets = [flag_set(actions = _COMPILE + _ASSEMBLE, flag_groups = [flag_group(
+        iterate_over = "user_compile_flags",
+        expand_if_available = "user_compile_flags",
+        flag_groups = [flag_group(flags = ["%{user_compile_flags}"])] + [
+            flag_group(flags = [opposite], expand_if_equal = variable_with_value("user_compile_flags", flag))
+            for flag, opposite in _THREAD_FLAGS.items()
+        ],
+    )])])
+
     switches = ["dbg", "opt", "wasm_cold", "wasm_counting", "wasm_no_lto", "wasm_reference"] + _LEVELS.keys() + [cc_feature(name) for name in WASM_FEATURES]
     tools = {action: ctx.file.clang for action in _COMPILE + _ASSEMBLE}
     tools[ACTION_NAMES.cpp_link_static_library] = ctx.file.ar
@@ -89,7 +101,7 @@ def _wasm_cc_config_impl(ctx):
         target_cpu = "wasm32",
         target_libc = "musl",
         target_system_name = "wasm32-unknown-unknown",
-        features = [defaults, profile] + [feature(name = name) for name in switches],
+        features = [defaults, profile] + [feature(name = name) for name in switches] + [user_flags],
         action_configs = [
             action_config(action_name = action, enabled = True, tools = [tool(tool = file, execution_requirements = ctx.attr.requirements)], implies = implied(action))
             for action, file in tools.items()

@@ -1,4 +1,4 @@
-"""The repository that says what `libs:c`, `libs:cxx` and `libs:wasi` are: ours, or those of a user's sysroot."""
+"""The repository that says what `libs:c`, `libs:cxx`, `libs:no_host` and `libs:wasi` are: ours, or those of a user's sysroot."""
 
 load("//wasm_rules/private/fetch:origin.bzl", "ARCHIVE_OR_FOLDER_ATTRS", "keep", "obtain")
 
@@ -7,10 +7,12 @@ SYSROOT_ATTRS = ARCHIVE_OR_FOLDER_ATTRS | {
 }
 
 _OURS = {
+    "beyond_wasi": Label("//wasm_rules/libs/no_host:beyond_wasi"),
     "c": Label("//wasm_rules/libs/libc"),
     "cxx": "@wasm_c_system_sources//cxx",
     "cxx_headers": "@wasm_c_system_sources//cxx:headers",
     "headers": "@wasm_c_system_sources//musl:headers",
+    "no_host": Label("//wasm_rules/libs/no_host"),
     "wasi": Label("//wasm_rules/libs/wasi"),
 }
 

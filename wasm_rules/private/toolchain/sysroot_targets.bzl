@@ -6,14 +6,14 @@ load(":headers.bzl", "toolchain_headers")
 _PUBLIC = ["//visibility:public"]
 
 def _missing_impl(ctx):
-    fail("`libs` has :{}, but wasm_c.sysroot has no {}. Use a sysroot that has it.".format(ctx.label.name, ctx.attr.file))
+    fail("`libs` has :{}, {}.".format(ctx.label.name, ctx.attr.problem))
 
-_missing = rule(implementation = _missing_impl, attrs = {"file": attr.string()})
+_missing = rule(implementation = _missing_impl, attrs = {"problem": attr.string()})
 
 def _library(name, files, **kwargs):
     lacking = [file for file in files if not native.glob([file], allow_empty = True)]
     if lacking:
-        _missing(name = name, file = lacking[0].removeprefix("root/"), visibility = _PUBLIC)
+        _missing(name = name, problem = "but wasm_c.sysroot has no {}. Use a sysroot that has it".format(lacking[0].removeprefix("root/")), visibility = _PUBLIC)
     else:
         cc_library(name = name, srcs = files, linkstatic = True, visibility = _PUBLIC, **kwargs)
 
@@ -32,6 +32,8 @@ def targets(triple, include, lib):
     ]:
         files = native.glob([folder + "/**"], exclude = exclude, allow_empty = True)
         toolchain_headers(name = name, srcs = files, folders = [folder], flags = flags, visibility = _PUBLIC)
-    _library("c", [lib + "/libc.a"], deps = [Label("//wasm_rules/libs/builtins")])
+    _library("c", [lib + "/libc.a"], deps = [Label("//wasm_rules/libs/builtins"), Label("//wasm_rules/libs/libc:set_errno")])
     _library("cxx", [lib + "/libc++.a", lib + "/libc++abi.a"], deps = [":c"])
     _library("wasi", [lib + "/crt1-command.o"], deps = [":c"])
+    _missing(name = "no_host", problem = "which does not fit the C library of wasm_c.sysroot. List libs:wasi instead, or use no sysroot", visibility = _PUBLIC)
+    native.alias(name = "beyond_wasi", actual = ":no_host", visibility = _PUBLIC)

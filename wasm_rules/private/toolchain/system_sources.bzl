@@ -29,6 +29,9 @@ typedef struct em_task_queue em_task_queue;
 typedef struct thread_profiler_block thread_profiler_block;
 """
 
+def _replace(ctx, path, old, new, count = -1):
+    ctx.file(path, ctx.read(path).replace(old, new, count), executable = False)
+
 def _lay_out_musl(ctx, system):
     ctx.rename(system + "/lib/libc/musl", "musl")
     include = ctx.path("musl/include")
@@ -45,16 +48,28 @@ def _lay_out_musl(ctx, system):
     # macro, or it would take the paths that call Emscripten's JavaScript runtime.
     for header in include.readdir() + bits.readdir():
         if header.basename.endswith(".h"):
-            ctx.file(header, ctx.read(header).replace("__EMSCRIPTEN__", "__wasm__"), executable = False)
+            _replace(ctx, header, "__EMSCRIPTEN__", "__wasm__")
 
     # Emscripten's smaller strtol takes a bare "0x" for a number.
-    strtol = ctx.path("musl/src/stdlib/strtol.c")
-    ctx.file(strtol, ctx.read(strtol).replace("#ifdef __EMSCRIPTEN__", "#if 0"), executable = False)
+    _replace(ctx, "musl/src/stdlib/strtol.c", "#ifdef __EMSCRIPTEN__", "#if 0")
+
+    # LTO drops the stores to a plain variable that nothing reads, but not those to a thread-local one.
+    _replace(ctx, "musl/src/errno/__errno_location.c", "_Thread_local ", "")
 
     ctx.rename(system + "/lib/libc/wasi-helpers.c", "musl/src/wasi-helpers.c")
     ctx.rename(system + "/lib/libc/compat/strtol_l.c", "musl/src/stdlib/strtol_l.c")
     for name in _SHIMS:
         ctx.file("musl/shims/" + name, _SHIM, executable = False)
+
+def _fit_libcxx_to_one_thread(ctx):
+    # These keep their plain counters, so that only code that uses a lock pays for one.
+    for path in ["include/ios", "src/include/atomic_support.h", "src/ios.cpp", "src/random_shuffle.cpp", "src/system_error.cpp"]:
+        _replace(ctx, "cxx/" + path, "_LIBCPP_HAS_NO_THREADS", "__wasm__")
+    _replace(ctx, "cxx/include/__memory/shared_ptr.h", "_LIBCPP_HAS_NO_THREADS", "__wasm__", count = 4)
+
+    # An atomic, latch or semaphore that is not ready never will be, so a wait with no limit needs no clock.
+    start = "  auto const __start = "
+    _replace(ctx, "cxx/include/__thread/poll_with_backoff.h", start, "  if (__poll()) return true;\n  if (!__max_elapsed.count()) __builtin_trap();\n" + start)
 
 def _system_sources_impl(ctx):
     unpack_conda_packages(ctx, packages = SYSTEM_SOURCES.packages, output = "packages")
@@ -68,6 +83,8 @@ def _system_sources_impl(ctx):
     ctx.rename(system + "/lib/libcxx", "cxx")
     ctx.rename(system + "/lib/libcxxabi", "cxx/abi")
     ctx.template("cxx/include/__config_site", Label("//wasm_rules/libs/cxx:config_site.h"), executable = False)
+    _fit_libcxx_to_one_thread(ctx)
+    _replace(ctx, "cxx/src/random.cpp", "<sys/random.h>", "<unistd.h>")  # Where musl has getentropy.
     ctx.rename(root + "/LICENSE", "LICENSE")
     ctx.delete("packages")
 
