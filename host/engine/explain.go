@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tetratelabs/wazero/api"
@@ -42,9 +43,14 @@ func (i *Instance) meaning(ctx context.Context, message, module string) error {
 			return ErrStackOverflow
 		}
 	case "wasm error: indirect call type mismatch":
-		return fmt.Errorf("%s called a function through a pointer of another type. Give that function a wrapper of the pointer's type", innermost(trace, module))
+		return wrongType(functionAt(0, trace, module))
+	case "wasm error: unreachable":
+		// LLVM calls this instead, where it can see that the types differ.
+		if strings.HasSuffix(functionAt(0, trace, module), "_bitcast_invalid") {
+			return wrongType(functionAt(1, trace, module))
+		}
 	case "wasm error: invalid table access":
-		return fmt.Errorf("%s called through a function pointer that is null or damaged", innermost(trace, module))
+		return fmt.Errorf("%s called through a function pointer that is null or damaged", functionAt(0, trace, module))
 	}
 	return nil
 }
@@ -58,10 +64,18 @@ func (i *Instance) overflowed(ctx context.Context) bool {
 	return err == nil && len(answer) == 1 && api.DecodeU32(answer[0]) != 0
 }
 
-// innermost names the first function of a stack trace, whose line is MODULE.NAME(TYPES) or MODULE.$INDEX(TYPES).
-func innermost(trace, module string) string {
-	line, _, _ := strings.Cut(trace, "\n")
-	name := strings.TrimPrefix(line[:max(strings.LastIndex(line, "("), 0)], module+".")
+func wrongType(caller string) error {
+	return fmt.Errorf("%s called a function through a pointer of another type. Give that function a wrapper of the pointer's type", caller)
+}
+
+// functionAt names a function of a stack trace, the innermost being 0. Its line is
+// MODULE.NAME(TYPES) or MODULE.$INDEX(TYPES), and its source lines are indented further.
+func functionAt(depth int, trace, module string) string {
+	frames := slices.DeleteFunc(strings.Split(trace, "\n\t"), func(line string) bool { return strings.HasPrefix(line, "\t") })
+	name := ""
+	if depth < len(frames) {
+		name = strings.TrimPrefix(frames[depth][:max(strings.LastIndex(frames[depth], "("), 0)], module+".")
+	}
 	if name == "" || name[0] == '$' {
 		return "a function (build with `names = True` to see which)"
 	}

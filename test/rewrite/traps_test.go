@@ -33,3 +33,10 @@ func TestEveryFormOfFrameIsToldFromAWildPointer(t *testing.T) {
 		}
 	}
 }
+
+func TestACastThatTheCompilerSeesNamesItsCaller(t *testing.T) {
+	instance := fixture.Must(engine.NewLazy(build(t, []string{"cast.c"}, "-O1", "-g")).Instantiate(t.Context(), engine.Host{}))
+	if _, err := instance.Call(t.Context(), "f"); !strings.Contains(fmt.Sprint(err), "trapped: caller called a function through a pointer of another type") {
+		t.Error(err)
+	}
+}
