@@ -10,9 +10,12 @@ APART int recurse(int depth) {
   return depth ? recurse(depth - 1) + frame[0] : 0;
 }
 
-// It only stores, so a C compiler may think its store of the stack pointer needless.
+// Its store of the stack pointer must stay before these others, whose checks the Go
+// host merges, and which do not keep a C compiler from thinking that store needless.
 void huge_frame(int index) {
   volatile char frame[1 << 20];
+  frame[0] = 1;
+  frame[64] = 1;
   frame[index] = 1;
   (void)frame;
 }
