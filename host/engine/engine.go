@@ -198,14 +198,18 @@ func (i *Instance) Call(ctx context.Context, name string, arguments ...uint64) (
 		return nil, err
 	}
 
-	nested, outerContext, stillGood, caught := len(i.calling) > 0, i.callContext, i.stopWith(ctx), i.watchThrows(name)
+	nested := len(i.calling) > 0
+	outerContext, stillGood, land := i.callContext, i.stopWith(ctx), i.watchThrows(name, nested)
 	i.calling[name], i.callContext = true, ctx
 	results, err := i.run(i.serving(ctx), function, arguments)
 	if i.callContext = outerContext; !nested {
 		clear(i.calling)
 	}
-	if !stillGood() {
+	err = land(err)
+	if thrown, ok := err.(*Thrown); !stillGood() {
 		err = fmt.Errorf("%s was stopped: %w", name, ctx.Err())
+	} else if ok {
+		return nil, thrown
 	} else if err != nil {
 		err = &Trap{Export: name, Cause: err}
 	}
@@ -213,9 +217,6 @@ func (i *Instance) Call(ctx context.Context, name string, arguments ...uint64) (
 		// Within an import, the outer call still runs in this memory, and is the one to close it.
 		i.failure = cmp.Or(i.failure, err)
 		i.Close(ctx)
-		return nil, err
-	}
-	if err := caught(); err != nil {
 		return nil, err
 	}
 	return results, nil

@@ -3,22 +3,29 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tetratelabs/wazero/api"
 
 	"rules_wasm_c/internal/wasmbin"
 )
 
-// Thrown is a wasm_throw that left an export which an import had called. The instance is still good.
-// If the import returns this error, the throw goes on to the module's wasm_try. Otherwise it ends here.
+// Thrown is a wasm_throw, a longjmp or a C++ exception that left an export which an import had called. The
+// instance is still good. If the import returns this error, the unwinding goes on. Otherwise it ends here.
 type Thrown struct {
 	Export string
-	Code   int32
+	Code   int32  // of a wasm_throw
+	What   string // describes a longjmp or an exception, and is otherwise empty
 
 	instance *Instance
 }
 
-func (t *Thrown) Error() string { return fmt.Sprintf("%s threw the code %d", t.Export, t.Code) }
+func (t *Thrown) Error() string {
+	if t.What != "" {
+		return t.Export + ": " + t.What
+	}
+	return fmt.Sprintf("%s threw the code %d", t.Export, t.Code)
+}
 
 // unwinding is the globals of a module in which a throw may reach the host. In any other, they are nil.
 type unwinding struct{ thrown, stack api.MutableGlobal }
@@ -30,25 +37,42 @@ func (i *Instance) findUnwinding() *unwinding {
 	return &unwinding{thrown, stack}
 }
 
-// watchThrows is called before an export runs. Its result, called after it, ends any throw and returns it.
-func (i *Instance) watchThrows(export string) func() error {
+// watchThrows is called before an export runs. Its result takes the call's error, and ends any throw.
+// It gives a *Thrown if the instance can go on, and otherwise the error with what the module has said of it.
+func (i *Instance) watchThrows(export string, nested bool) func(error) error {
 	if i.unwinding == nil {
 		i.unwinding = i.findUnwinding()
 	}
 	thrown, stack := i.unwinding.thrown, i.unwinding.stack
 	if thrown == nil || stack == nil {
-		return func() error { return nil }
+		return func(err error) error { return err }
 	}
 	before := stack.Get()
-	return func() error {
-		code := api.DecodeI32(thrown.Get())
-		if code == 0 {
-			return nil
+	return func(err error) error {
+		landed := &Thrown{Export: export, Code: api.DecodeI32(thrown.Get()), instance: i}
+		if landed.Code == 0 {
+			return err
+		}
+		if err != nil {
+			var fatal bool
+			if landed.What, fatal = i.readReport(^uint32(landed.Code)); fatal || !nested {
+				return fmt.Errorf("%s\n%w", landed.What, err)
+			}
 		}
 		thrown.Set(0)
 		stack.Set(before)
-		return &Thrown{export, code, i}
+		return landed
 	}
+}
+
+// readReport reads what wasm_rules/libs/unwind/report.c has written.
+func (i *Instance) readReport(address uint32) (text string, fatal bool) {
+	head, ok := i.Memory().Read(address, 2)
+	if !ok {
+		return "", true
+	}
+	content, _ := i.Memory().Read(address+2, uint32(head[1]))
+	return strings.ToValidUTF8(string(content), "\uFFFD"), head[0] != 0
 }
 
 // rethrow lets unwinding go on once the import returns, if its error is a throw of this instance.

@@ -1,18 +1,21 @@
 // Watches the calls into and out of one instance, for failures and for throws.
 
+import { reportOf } from "./report.js";
 import { explain } from "./traps.js";
 
-/** A `wasm_throw` that reached the host. */
+/** A `wasm_throw`, a `longjmp` or a C++ exception that reached an import. */
 export class Thrown extends Error {
   name = "Thrown";
 
   /**
    * @param {string} module
    * @param {number} code
+   * @param {string} [what]
    */
-  constructor(module, code) {
-    super(`${module} threw ${code}`);
+  constructor(module, code, what) {
+    super(what ? `${module}: ${what}` : `${module} threw ${code}`);
     this.code = code;
+    this.what = what;
   }
 }
 
@@ -26,6 +29,7 @@ export function boundary(name) {
   let stack;
   /** @type {Record<string, any>} */
   let rawExports;
+  let importsRunning = 0;
   /** @type {WeakMap<any, number>} Only this instance's own throws may go on unwinding. */
   const codes = new WeakMap();
 
@@ -36,9 +40,10 @@ export function boundary(name) {
   /**
    * @param {WebAssembly.Global} inFlight
    * @param {number} stackBefore
+   * @param {string} [what]
    */
-  function land(inFlight, stackBefore) {
-    const error = new Thrown(name, inFlight.value);
+  function land(inFlight, stackBefore, what) {
+    const error = new Thrown(name, inFlight.value, what);
     codes.set(error, error.code);
     inFlight.value = 0;
     stack.value = stackBefore;
@@ -65,13 +70,17 @@ export function boundary(name) {
         result = exported(...values);
         if (thrown?.value) error = land(thrown, stackBefore);
       } catch (cause) {
+        const isFirst = !failure;
         failure ??= { cause };
         try {
           explain(cause, rawExports);
+          const report = isFirst && reportOf(rawExports);
+          if (thrown && report && importsRunning && !report.isFatal) error = land(thrown, stackBefore, report.text);
         } catch {
           // The stack may be full. An outer call then explains it.
         }
-        throw cause;
+        if (!error) throw cause;
+        failure = undefined;
       }
       if (error) throw error;
       return result;
@@ -83,6 +92,7 @@ export function boundary(name) {
      */
     outward: (imported) => (/** @type {unknown[]} */ ...values) => {
       let result;
+      importsRunning++;
       try {
         result = imported(...values);
       } catch (error) {
@@ -90,6 +100,8 @@ export function boundary(name) {
         thrown.value = codes.get(error);
         // Unlike 0 and 0n, this converts to a zero of every type.
         result = false;
+      } finally {
+        importsRunning--;
       }
       // The import may have swallowed the failure of a nested call.
       checkAlive();

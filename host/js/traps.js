@@ -1,7 +1,10 @@
 // Says what a trap means in C. Each engine has its own words for each kind.
 
+import { reportOf } from "./report.js";
+
 const MEMORY = /^(memory access out of bounds|index out of bounds|Out of bounds memory access( \(.*\))?)$/;
 const CALL = /^(null function.*|.*signature mismatch|table index is out of bounds|indirect call to null|.*call_indirect.*)$/;
+const UNREACHABLE = /^(unreachable( executed)?|Unreachable code should not be executed.*)$/;
 const DEPTH = /^(Maximum call stack size exceeded\.?|too much recursion)$/;
 
 /** @param {Error} error */
@@ -17,6 +20,7 @@ function caller(error) {
 function meaning(error, exports) {
   if (DEPTH.test(error.message)) return "The calls are nested deeper than the engine allows, which `stack` does not change. Look for an endless recursion.";
   if (!(error instanceof WebAssembly.RuntimeError)) return;
+  if (UNREACHABLE.test(error.message)) return reportOf(exports)?.text;
   if (MEMORY.test(error.message) && exports["rules_wasm_c.overflowed"]?.()) {
     return "This is a stack overflow: the C stack is used up. Raise the module's `stack`, or look for an endless recursion.";
   }

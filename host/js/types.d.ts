@@ -46,10 +46,13 @@ export interface ModuleDeclaration {
   importedMemory: { initial: number; maximum?: number } | null;
 }
 
-/** A `wasm_throw` that reached the host. The instance stays usable. If this leaves an import, the unwinding goes on. */
+/** A `wasm_throw`, a `longjmp` or a C++ exception that reached an import. The instance stays usable. If this leaves an import, the unwinding goes on. */
 export class Thrown extends Error {
   private constructor();
+  /** The code of a `wasm_throw`. */
   readonly code: number;
+  /** Describes a `longjmp` or an exception. */
+  readonly what: string | undefined;
 }
 
 export interface Port {

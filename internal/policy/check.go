@@ -66,10 +66,7 @@ func (c *checker) exports() {
 			c.report("does not export %s. Define it (in C++, as extern \"C\"), or take it out of `exports`", name)
 		}
 	}
-	implied := []string{"memory"}
-	if len(c.declared.Imports) > 0 {
-		implied = append(implied, wasmbin.ThrownExport, wasmbin.StackExport)
-	}
+	implied := []string{"memory", wasmbin.ThrownExport, wasmbin.StackExport}
 	for _, export := range c.Exports {
 		if !slices.Contains(implied, export.Name) && !slices.Contains(c.declared.Exports, export.Name) {
 			c.report("exports %s. Add it to `exports`, or remove its export_name attribute", export.Name)

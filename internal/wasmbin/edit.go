@@ -95,10 +95,7 @@ func (m *Module) exportStart(name string) {
 
 // appendEntry adds to a section that is a vector.
 func (m *Module) appendEntry(id byte, entry []byte) {
-	entries := reader{data: []byte{0}}
-	if index := slices.IndexFunc(m.Sections, func(s Section) bool { return s.ID == id }); index >= 0 {
-		entries.data = m.Sections[index].Data
-	}
+	entries := reader{data: m.sectionData(id)}
 	count := entries.u32()
 	m.setSection(id, slices.Concat(appendU32(nil, count+1), entries.data[entries.pos:], entry))
 }
@@ -131,4 +128,12 @@ func MemoryModule(name string, memory Memory) []byte {
 	module := Module{Sections: []Section{{ID: sectionMemory, Data: memory.section()}}, Exports: []Export{{Name: name, Kind: KindMemory}}}
 	module.encodeExports()
 	return module.Bytes()
+}
+
+// sectionData gives an empty list for a section that the module lacks.
+func (m *Module) sectionData(id byte) []byte {
+	if index := slices.IndexFunc(m.Sections, func(s Section) bool { return s.ID == id }); index >= 0 {
+		return m.Sections[index].Data
+	}
+	return []byte{0}
 }

@@ -1,6 +1,9 @@
 package wasmbin
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 const emptyBlock = 0x40
 
@@ -23,28 +26,74 @@ func (f *Function) blockType() (result byte, zero []byte, err error) {
 	return 0, nil, fmt.Errorf("%s has the results %v, and only one number can be handled", f.Name, f.Signature.Results)
 }
 
-// ReturnIfSet makes the function return zero if an i32 global is set just after
-// any instruction that after accepts. Call EncodeFunctions when all are changed.
-func (f *Function) ReturnIfSet(global uint32, after func(Instruction) bool) error {
+// Landing lets a function go on after some of its calls: those just after a call of Function, which is there only to mark them.
+// If the flag is set after one, the stack pointer is restored and Function is called with Argument. Unless that gives 0, the function returns.
+type Landing struct{ Function, Argument, StackPointer uint32 }
+
+// ReturnIfSet makes the function return zero if the flag, an i32 global, is set just after any instruction
+// that after accepts. The landing may be nil. Call EncodeFunctions when all are changed.
+func (f *Function) ReturnIfSet(flag uint32, landing *Landing, after func(Instruction) bool) error {
 	result, zero, err := f.blockType()
 	if err != nil {
 		return err
 	}
 
 	// The inner block stands in for the function, so the old branches keep their depths.
-	code := []byte{byte(OpBlock), emptyBlock, byte(OpBlock), result}
-	start, depth := 0, uint32(1)
-	err = f.Walk(func(in Instruction) {
-		code, start = append(code, f.Code[start:in.End]...), in.End
+	before, depth := []byte{byte(OpBlock), emptyBlock, byte(OpBlock), result}, uint32(1)
+	var stack uint32
+	if landing != nil {
+		stack = f.addLocals(I32)
+		before = slices.Concat(encodeOp(OpGlobalGet, landing.StackPointer), encodeOp(opLocalSet, stack), before)
+	}
+	marked := false
+	return f.Rewrite(func(in Instruction, encoded []byte) []byte {
+		code, lands := slices.Concat(before, encoded), marked
+		marked = landing != nil && in.Op == OpCall && in.Operand == landing.Function
 		switch {
+		case marked:
+			code = before
+		case landing != nil && in.Op == OpGlobalSet && in.Operand == landing.StackPointer:
+			code = slices.Concat(before, encodeOp(opLocalTee, stack), encoded)
 		case in.Op >= OpBlock && in.Op <= OpIf:
 			depth++
 		case in.Op == OpEnd:
-			depth--
-		case after(in):
-			code = appendU32(append(appendU32(append(code, byte(OpGlobalGet)), global), byte(OpBrIf)), depth)
+			if depth--; depth == 0 {
+				code = slices.Concat(code, encodeOp(OpReturn), encodeOp(OpEnd), zero, encodeOp(OpEnd))
+			}
+		case !after(in):
+		case lands:
+			code = slices.Concat(code, encodeOp(OpGlobalGet, flag), encodeOp(OpIf, emptyBlock), encodeOp(opLocalGet, stack), encodeOp(OpGlobalSet, landing.StackPointer),
+				encodeConstant(landing.Argument), encodeOp(OpCall, landing.Function), encodeOp(OpBrIf, depth+1), encodeOp(OpEnd))
+		default:
+			code = slices.Concat(code, encodeOp(OpGlobalGet, flag), encodeOp(OpBrIf, depth))
 		}
+		before = nil
+		return code
 	})
-	f.Code = append(append(append(code, byte(OpReturn), byte(OpEnd)), zero...), byte(OpEnd))
-	return err
+}
+
+// CallOnExitIfSet puts a function in front of each export and start function that `which` accepts. If
+// the flag is set when the host is about to get its result, that calls `handler`. Call EncodeFunctions afterwards.
+func (m *Module) CallOnExitIfSet(flag, handler uint32, which func(entry uint32) bool) {
+	wrap := func(entry uint32) uint32 {
+		if !which(entry) {
+			return entry
+		}
+		var code []byte
+		inner := m.Functions[entry]
+		for parameter := range inner.Signature.Params {
+			code = append(code, encodeOp(opLocalGet, uint32(parameter))...)
+		}
+		code = slices.Concat(code, encodeOp(OpCall, entry), encodeOp(OpGlobalGet, flag), encodeOp(OpIf, emptyBlock), encodeOp(OpCall, handler), encodeOp(OpEnd), encodeOp(OpEnd))
+		return m.addFunction(inner.Name+".entry", inner.Signature, code)
+	}
+	for i, export := range m.Exports {
+		if export.Kind == KindFunction {
+			m.Exports[i].Index = wrap(export.Index)
+		}
+	}
+	m.encodeExports()
+	if m.Start != nil {
+		m.SetStart(wrap(*m.Start))
+	}
 }

@@ -73,7 +73,7 @@ type Export struct {
 	Index uint32
 }
 
-// The mutable i32 globals that the link exports where a wasm_throw can reach the host.
+// The mutable i32 globals that the link exports where a wasm_throw, a jump or an exception can reach the host.
 const (
 	ThrownExport = "rules_wasm_c.thrown" // the code in flight, or 0
 	StackExport  = "rules_wasm_c.stack"  // which a host that ends the throw must restore

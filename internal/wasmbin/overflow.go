@@ -81,10 +81,6 @@ func (f *Function) copyResults(ends []int, global uint32) {
 // exportGetter adds a function that takes nothing and gives an i32. Call EncodeFunctions after it.
 func (m *Module) exportGetter(name string, code []byte) {
 	signature := Signature{Results: []ValueType{I32}}
-	m.appendEntry(sectionType, []byte{0x60, 0, 1, byte(I32)})
-	m.appendEntry(sectionFunction, appendU32(nil, uint32(len(m.Types))))
-	m.Types = append(m.Types, signature)
-	m.Exports = append(m.Exports, Export{name, KindFunction, uint32(len(m.Functions))})
-	m.Functions = append(m.Functions, Function{Signature: signature, Locals: []byte{0}, Code: code})
+	m.Exports = append(m.Exports, Export{name, KindFunction, m.addFunction("", signature, code)})
 	m.encodeExports()
 }

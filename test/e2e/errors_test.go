@@ -41,10 +41,13 @@ func TestAMistakeInTheCodeNamesItsFix(t *testing.T) {
 		// Reported in llvm/llvm-project#74278.
 		"no memcpy": {module("wasm_features = []"), c("struct s { char b[999]; }; void f(struct s* a, struct s* b) { *a = *b; }"), []string{"memcpy is undefined", "libs:builtins"}},
 		// Reported in WebAssembly/wasi-sdk#479.
-		"setjmp":         {module("libs = [C]"), c("#include <setjmp.h>\njmp_buf b; int f(void) { return setjmp(b); }"), []string{"setjmp", "libs:guard"}},
-		"no C++ headers": {module(""), files{"a.cc": "#include <vector>"}, []string{"libs:cxx to the module's `libs`"}},
-		"no C++ library": {module(""), files{"a.cc": `extern "C" int* f() { return new int; }`}, []string{"libs:cxx to `libs`"}},
-		"no extern C":    {module(""), files{"a.cc": plain}, []string{"does not export f", `extern "C"`}},
+		"setjmp":                         {module(""), c("#include <setjmp.h>\njmp_buf b; void g(void); int f(void) { return setjmp(b) ? 1 : (longjmp(b, 1), 0); }"), []string{"libs:c"}},
+		"throw":                          {module(""), files{"a.cc": "void f() { throw 1; }"}, []string{"`exceptions = True`"}},
+		"try":                            {module(""), files{"a.cc": "void f() { try {} catch (...) {} }"}, []string{"`exceptions = True`"}},
+		"exceptions with no C++ library": {module("exceptions = True"), nil, []string{"libs:cxx to `libs`"}},
+		"no C++ headers":                 {module(""), files{"a.cc": "#include <vector>"}, []string{"libs:cxx to the module's `libs`"}},
+		"no C++ library":                 {module(""), files{"a.cc": `extern "C" int* f() { return new int; }`}, []string{"libs:cxx to `libs`"}},
+		"no extern C":                    {module(""), files{"a.cc": plain}, []string{"does not export f", `extern "C"`}},
 
 		// Reported in emscripten-core/emscripten#22254.
 		"signature mismatch": {module(""), mismatch, []string{"signature mismatch: f calls g"}},

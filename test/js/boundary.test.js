@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { WASI } from "node:wasi";
 
 import * as callback from "./libraries/callback.js";
+import * as flights from "./libraries/flights.js";
 import * as plain from "./libraries/plain%231.js";
 import * as wc from "./libraries/wc.js";
 
@@ -123,4 +124,36 @@ test("the throw of another instance is a failure like any other", async () => {
   assert.equal(outer.guarded_visit(0), 7);
   assert.throws(() => inner.check(0), ENDED);
   assert.equal(outer.check(0), 5);
+});
+
+/** Gives the exports of `flights`, whose import calls `leave` until the abandoned frames would fill the stack, and then `handle` with the error. */
+async function leaving(handle) {
+  const visit = (memory, how) => handle(Array.from({ length: 200 }, () => thrownBy(() => exports.leave(how))).pop());
+  const { exports } = await flights.instantiate({ imports: { env: { visit } } });
+  return exports;
+}
+
+for (const [how, report] of [[1, "uncaught std::out_of_range: too far"], [2, "longjmp out of the call"]]) {
+  test(`an import may end or pass on: ${report}`, async () => {
+    let passesOn = false;
+    const exports = await leaving((error) => {
+      assert.ok(error instanceof flights.Thrown);
+      assert.deepEqual([error.what, error.message], [report, `flights: ${report}`]);
+      if (passesOn) throw error;
+    });
+    assert.equal(exports.watched_visit(how), 0);
+    passesOn = true;
+    assert.deepEqual([exports.watched_visit(how), exports.live_bytes()], [10 * how, 0]);
+  });
+
+  test(`with no import to reach, it is a trap: ${report}`, async () => {
+    const exports = await leaving();
+    assert.throws(() => exports.leave(how), { name: "RuntimeError", message: `unreachable\n${report}` });
+    assert.throws(() => exports.leave(0), ENDED);
+  });
+}
+
+test("no import can swallow std::terminate", async () => {
+  const exports = await leaving(() => {});
+  assert.match(thrownBy(() => exports.watched_visit(3)).cause.message, /std::terminate/);
 });

@@ -18,3 +18,11 @@ func Tool(name string) (string, error) {
 	}
 	return strings.TrimSpace(string(folder)), nil
 }
+
+// Emscripten returns a command that runs a program of that tool, such as emcc or make, with a cache of its own.
+func Emscripten(cache, program string, arguments ...string) (*exec.Cmd, error) {
+	tools, err := Tool("emscripten")
+	call := exec.Command(filepath.Join(tools, "bin", program), arguments...)
+	call.Env = append(os.Environ(), "PATH="+filepath.Join(tools, "bin")+":"+os.Getenv("PATH"), "EM_BINARYEN_ROOT="+filepath.Join(tools, "binaryen"), "EM_CACHE="+cache)
+	return call, err
+}

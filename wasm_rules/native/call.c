@@ -1,9 +1,11 @@
 #include "wasm_rules/native/call.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <xmmintrin.h>
 
 #include "wasm_rules/native/fault.h"
+#include "wasm_rules/native/throw.h"
 
 // Round to nearest, keep subnormals, raise no signal. A host that links with -ffast-math has another mode.
 enum { kWasmFloatMode = 0x1f80 };
@@ -46,12 +48,9 @@ void wasm_native_trap(wasm_native_status status) {
   __builtin_longjmp(running->escape, 1);
 }
 
-static _Thread_local const char* bad_caller __attribute__((tls_model("initial-exec")));
-
-const char* wasm_native_bad_caller(void) { return bad_caller; }
-
 void wasm_native_trap_bad_call(const char* caller) {
-  bad_caller = caller;
+  wasm_native_instance* const instance = running->instance;
+  snprintf(instance->report, sizeof instance->report, "%s%s%s", wasm_native_describe(WASM_NATIVE_TRAP_INDIRECT_CALL), caller ? ", in " : "", caller ? caller : "");
   wasm_native_trap(WASM_NATIVE_TRAP_INDIRECT_CALL);
 }
 
@@ -83,13 +82,14 @@ wasm_native_status wasm_native_call(wasm_native_instance* instance, wasm_native_
   wasm_native_status status = WASM_NATIVE_TRAP_EARLIER;
   if (!instance->failure) {
     if (instance->module->guard_pages) wasm_native_catch_faults();
+    const wasm_native_entry entry = wasm_native_watch_throws(instance);
     wasm_native_frame frame = {.instance = instance};
     enter(&frame);
     if (!__builtin_setjmp(frame.escape)) {
       nested ? thunk(instance->state, values) : wasm_native_call_on_stack(instance->state, values, thunk, instance);
     }
     wasm_native_leave();
-    status = instance->failure;
+    status = wasm_native_land(instance, entry, nested);
   }
   if (!nested) atomic_store_explicit(&instance->busy, false, memory_order_release);
   return status;

@@ -5,13 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "wasm_rules/native/status.h"
 #include "wasm_rules/native/utf8.h"
 
-static wasm_native_status report(wasm_native_status status, wasm_native_error* error) {
-  if (error) wasm_native_report(status, error);
+static wasm_native_status report_as(wasm_native_status status, const char* message, wasm_native_error* error) {
+  if (error) {
+    *error = (wasm_native_error){0};
+    strncat(error->message, message, sizeof error->message - 1);
+  }
   return status;
 }
+
+static wasm_native_status report(wasm_native_status status, wasm_native_error* error) { return report_as(status, wasm_native_describe(status), error); }
 
 static wasm_native_status broken_contract(wasm_native_instance* instance) { return instance->failure = WASM_NATIVE_TRAP_BROKEN_CONTRACT; }
 
@@ -87,7 +91,7 @@ wasm_native_status wasm_native_render_view(const wasm_native_component* componen
 
   wasm_native_value result = {.i32 = (uint32_t)size};
   status = wasm_native_call(instance, component->render, &result);
-  if (status) return report(status, error);
+  if (status) return report_as(status, wasm_native_explain(instance, status), error);
   const uint32_t low = (uint32_t)result.i64;
   if (result.i64 < 0) return report_rejection(component, instance, low, size, error);
   const uint8_t* const data = wasm_native_memory(instance, (uint32_t)(result.i64 >> 32), low);

@@ -25,6 +25,12 @@ typedef union {
 // Calls a function of the module. The values hold the arguments, and the first takes the result.
 typedef void wasm_native_thunk(void* state, wasm_native_value* values);
 
+// Two globals of the module.
+typedef struct {
+  volatile uint32_t* thrown;  // The code in flight, or 0.
+  volatile uint32_t* stack;   // The C stack pointer.
+} wasm_native_unwinding;
+
 typedef struct {
   size_t state_size, imports_size;
   uint64_t max_memory;
@@ -32,6 +38,7 @@ typedef struct {
   wasm_native_thunk* instantiate;
   wasm_native_thunk* release;
   bool (*overflowed)(void* state);  // Whether the C stack has. NULL if the module has no frames there.
+  wasm_native_unwinding (*unwinding)(void* state);  // NULL if no throw can reach the host.
 } wasm_native_module;
 
 typedef struct wasm_native_instance {
@@ -41,6 +48,7 @@ typedef struct wasm_native_instance {
   uint64_t memory_size;
   uint32_t input_size;  // Of a component's last render.
   int32_t thrown;       // The code of the last call that gave WASM_NATIVE_THROWN.
+  char report[256];     // Describes the last longjmp, exception or call through a bad pointer.
   wasm_native_status failure;
   _Atomic bool busy;
   max_align_t imports[];  // A copy of the host's.
@@ -48,6 +56,9 @@ typedef struct wasm_native_instance {
 
 wasm_native_status wasm_native_new(const wasm_native_module* module, const void* imports, wasm_native_instance** result);
 void wasm_native_free(wasm_native_instance* instance);
+
+// As wasm_native_describe, for the status of the instance's last call.
+const char* wasm_native_explain(const wasm_native_instance* instance, wasm_native_status status);
 
 // Returns NULL unless all of the range is in memory.
 void* wasm_native_memory(wasm_native_instance* instance, uint32_t address, size_t size);

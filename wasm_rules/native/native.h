@@ -35,20 +35,17 @@ typedef enum {
   WASM_NATIVE_THROWN,
   WASM_NATIVE_OUT_OF_RANGE,
 
-  // After this too, it can only be freed.
+  // After these too, it can only be freed.
   WASM_NATIVE_TRAP_STACK_OVERFLOW,
+  WASM_NATIVE_TRAP_UNCAUGHT,
 } wasm_native_status;
 
 static inline bool wasm_native_is_trap(wasm_native_status status) {
-  return (status >= WASM_NATIVE_TRAP_OUT_OF_BOUNDS && status <= WASM_NATIVE_TRAP_EARLIER) || status == WASM_NATIVE_TRAP_STACK_OVERFLOW;
+  return (status >= WASM_NATIVE_TRAP_OUT_OF_BOUNDS && status <= WASM_NATIVE_TRAP_EARLIER) || status >= WASM_NATIVE_TRAP_STACK_OVERFLOW;
 }
 
 // Says what a status means, in a static string.
 const char* wasm_native_describe(wasm_native_status status);
-
-// The function that made the call of this thread's last WASM_NATIVE_TRAP_INDIRECT_CALL, in a static string.
-// NULL unless the target has `names = True` or is a debug build.
-const char* wasm_native_bad_caller(void);
 
 // Why a component gave no output.
 typedef struct {

@@ -1,6 +1,4 @@
-#include "wasm_rules/native/status.h"
-
-#include <stdio.h>
+#include "wasm_rules/native/instance.h"
 
 const char* wasm_native_describe(wasm_native_status status) {
   switch (status) {
@@ -19,15 +17,15 @@ const char* wasm_native_describe(wasm_native_status status) {
     case WASM_NATIVE_TRAP_INDIRECT_CALL: return "trap: a call through a function pointer that is null, damaged or of another type";
     case WASM_NATIVE_TRAP_STOPPED: return "trap: an import stopped the instance";
     case WASM_NATIVE_TRAP_BROKEN_CONTRACT: return "trap: the component's result breaks the contract";
+    case WASM_NATIVE_TRAP_UNCAUGHT: return "trap: a longjmp or a C++ exception that nothing caught";
     case WASM_NATIVE_TRAP_EARLIER: return "the instance has trapped before; make a new one";
-    case WASM_NATIVE_THROWN: return "a wasm_throw reached the host";
+    case WASM_NATIVE_THROWN: return "a wasm_throw, a longjmp or a C++ exception reached the host";
     case WASM_NATIVE_OUT_OF_RANGE: return "an option is out of range";
   }
   return "unknown status";
 }
 
-void wasm_native_report(wasm_native_status status, wasm_native_error* error) {
-  const char* const caller = status == WASM_NATIVE_TRAP_INDIRECT_CALL ? wasm_native_bad_caller() : NULL;
-  *error = (wasm_native_error){0};
-  snprintf(error->message, sizeof error->message, "%s%s%s", wasm_native_describe(status), caller ? ", in " : "", caller ? caller : "");
+const char* wasm_native_explain(const wasm_native_instance* instance, wasm_native_status status) {
+  const bool is_reported = status == WASM_NATIVE_TRAP_INDIRECT_CALL || status == WASM_NATIVE_TRAP_UNCAUGHT || status == WASM_NATIVE_THROWN;
+  return is_reported && *instance->report ? instance->report : wasm_native_describe(status);
 }

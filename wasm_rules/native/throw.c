@@ -1,32 +1,39 @@
 #include "wasm_rules/native/throw.h"
 
-#include "wasm_rules/native/call.h"
+#include <stdio.h>
 
-typedef struct {
-  wasm_native_value* values;
-  wasm_native_thunk* thunk;
-  wasm_native_unwinding globals;
-  bool caught;
-} attempt;
-
-// A thunk, so that the globals are touched only by the thread that has the instance.
-static void run_attempt(void* state, wasm_native_value* argument) {
-  attempt* const self = (attempt*)argument;
+wasm_native_entry wasm_native_watch_throws(wasm_native_instance* instance) {
+  if (!instance->module->unwinding) return (wasm_native_entry){0};
+  const wasm_native_unwinding globals = instance->module->unwinding(instance->state);
   // An import may call the module after it has asked to throw.
-  const uint32_t pending = *self->globals.thrown, stack = *self->globals.stack;
-  *self->globals.thrown = 0;
-  self->thunk(state, self->values);
-  if (*self->globals.thrown) {
-    self->caught = true;
-    wasm_native_running()->thrown = (int32_t)*self->globals.thrown;
-    // The functions that were left early have not given back their frames.
-    *self->globals.stack = stack;
-  }
-  *self->globals.thrown = pending;
+  const wasm_native_entry entry = {*globals.thrown, *globals.stack};
+  *globals.thrown = 0;
+  return entry;
 }
 
-wasm_native_status wasm_native_try(wasm_native_instance* instance, wasm_native_unwinding globals, wasm_native_thunk* thunk, wasm_native_value* values) {
-  attempt self = {values, thunk, globals, false};
-  const wasm_native_status status = wasm_native_call(instance, run_attempt, (wasm_native_value*)&self);
-  return !status && self.caught ? WASM_NATIVE_THROWN : status;
+// Reads what wasm_rules/libs/unwind/report.c has written, and returns whether the instance must end.
+static bool read_report(wasm_native_instance* instance, uint32_t address) {
+  const uint8_t* const report = wasm_native_memory(instance, address, 2 + UINT8_MAX);
+  if (!report) return true;
+  snprintf(instance->report, sizeof instance->report, "%.*s", report[1], (const char*)report + 2);
+  instance->failure = WASM_NATIVE_TRAP_UNCAUGHT;
+  return report[0];
+}
+
+wasm_native_status wasm_native_land(wasm_native_instance* instance, wasm_native_entry entry, bool nested) {
+  if (!instance->module->unwinding) return instance->failure;
+  const wasm_native_unwinding globals = instance->module->unwinding(instance->state);
+  const uint32_t code = *globals.thrown;
+  *globals.thrown = entry.thrown;
+  if (!code) return instance->failure;
+  if (!instance->failure) {
+    *instance->report = 0;
+  } else if (instance->failure != WASM_NATIVE_TRAP_UNREACHABLE || read_report(instance, ~code) || !nested) {
+    return instance->failure;
+  }
+  instance->failure = WASM_NATIVE_OK;
+  instance->thrown = (int32_t)code;
+  // The functions that were left early have not given back their frames.
+  *globals.stack = entry.stack;
+  return WASM_NATIVE_THROWN;
 }

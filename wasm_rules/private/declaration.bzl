@@ -7,6 +7,8 @@ load(":providers.bzl", "ComponentInfo", "SystemLibraryInfo")
 load(":sizes.bzl", "GIB", "PAGE", "parse_size")
 load(":wasm_features.bzl", "features_of")
 
+_CXX = Label("//wasm_rules/libs:cxx")
+
 DECLARATION_ATTRS = {
     "component": attr.label(providers = [ComponentInfo]),
     "exports": attr.string_list(),
@@ -27,6 +29,8 @@ def _check_libs(ctx, has_heap):
     allocators = [label_text(library.label) for library in ctx.attr.libs if library[SystemLibraryInfo].allocator]
     if len(allocators) > 1:
         fail("`libs` has two allocators, {}. Keep one.".format(" and ".join(allocators)))
+    if ctx.attr.exceptions and _CXX not in [library.label for library in ctx.attr.libs]:
+        fail("`exceptions` needs the C++ library. Add @rules_wasm_c//wasm_rules/libs:cxx to `libs`.")
     if allocators and not has_heap:
         fail("`libs` has the allocator {}, which has no heap to use. Set `memory` or `max_memory`.".format(allocators[0]))
 

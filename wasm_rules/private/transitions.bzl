@@ -33,6 +33,7 @@ OPT_ATTR = {
 }
 
 CODE_ATTRS = FEATURE_ATTRS | OPT_ATTR | {
+    "exceptions": attr.bool(),
     "lto": attr.bool(default = True),
     "reference": attr.bool(),
 }
@@ -43,6 +44,7 @@ def _to_wasm_impl(settings, attr):
     counting = COUNTING in settings[_FEATURES]
     wanted = {
         "wasm_cxx": _CXX in getattr(attr, "libs", []),
+        "wasm_exceptions": attr.exceptions,
         "wasm_no_lto": not attr.lto,
         "wasm_reference": reference,
         "wasm_size_module": attr.opt == "size",
@@ -71,10 +73,10 @@ def _to_counting_impl(_settings, _attr):
 to_counting = transition(implementation = _to_counting_impl, inputs = [], outputs = [_FEATURES])
 
 def _to_system_library_impl(settings, _attr):
-    scalar = [cc_feature(name) for name in SCALAR_FEATURES]
-    return {_DEV: False, _FEATURES: [name for name in settings[_FEATURES] if name in scalar], _MODE: "opt", _PROFILE: None}
+    kept = [cc_feature(name) for name in SCALAR_FEATURES] + ["wasm_exceptions"]
+    return {_DEV: False, _FEATURES: [name for name in settings[_FEATURES] if name in kept], _MODE: "opt", _PROFILE: None}
 
-# One optimized build of the system libraries serves every module with the same `wasm_features`.
+# One optimized build of the system libraries serves every module with the same `wasm_features` and `exceptions`.
 to_system_library = transition(
     implementation = _to_system_library_impl,
     inputs = [_FEATURES],

@@ -67,6 +67,7 @@ def _build(ctx):
         "system": paths(_link_inputs(system).archives),
         "libs": [library.label.name for library in libs],
         "flags": link.flags + _own_link_flags(ctx) + (_COUNTING_FLAGS if counting else ["-Wl,-mllvm," + COLD_CUTOFF] if ctx.attr.profile else []),
+        "exceptions": ctx.attr.exceptions,
         "size": ctx.attr.opt == "size",
     }
 
@@ -185,6 +186,7 @@ def wasm_module(
         max_size = None,
         wasm_opt_flags = [],
         linkopts = [],
+        exceptions = False,
         **kwargs):
     """Builds `NAME.wasm`, and `NAME.licenses.txt` with the licences of all that it links.
 
@@ -216,6 +218,7 @@ def wasm_module(
       max_size: the largest size that the file may have. It is not checked in a debug or reference build, or if the toolchain [skips an optimization](portable.md#what-differs).
       wasm_opt_flags: more flags for wasm-opt, after those that `opt` chooses.
       linkopts: flags for wasm-ld, each after `-Wl,`, as in `-Wl,--wrap=malloc`. `-lNAME` and `-pthread` are ignored, since `libs` names the libraries.
+      exceptions: whether [C++ exceptions](rules.md#c-exceptions) work in `srcs`, `deps` and `libs:cxx`.
       **kwargs: the attributes of any target.
     """
     cc_library(
@@ -243,6 +246,7 @@ def wasm_module(
         wasm_features = wasm_features,
         opt = opt,
         lto = lto,
+        exceptions = exceptions,
         profile = profile,
         reference = reference,
         max_size = size_text(max_size),

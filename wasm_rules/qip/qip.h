@@ -16,6 +16,9 @@ typedef struct {
 #define QIP_DEFAULT_UNIFORMS {QIP_UNIFORMS(QIP_DEFAULT).never_empty_ = 0}
 
 // Returns QIP_OK, or QIP_REJECT_<MODE> for a key of the target's `rejections`.
+#ifdef __cplusplus
+extern "C"
+#endif
 int qip_render(qip_job* job, const qip_uniforms* uniforms);
 
 #endif

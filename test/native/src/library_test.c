@@ -72,7 +72,6 @@ static void traps(void) {
   TRAPS(WASM_NATIVE_TRAP_ARITHMETIC, twice, divide, 1, 0, NULL);
   TRAPS(WASM_NATIVE_TRAP_UNREACHABLE, twice, fail);
   TRAPS(WASM_NATIVE_TRAP_INDIRECT_CALL, twice, call, 0);
-  CHECK(!wasm_native_bad_caller());
   TRAPS(WASM_NATIVE_TRAP_STACK_EXHAUSTED, twice, recurse, UINT32_MAX, NULL);
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"time"
@@ -14,15 +13,11 @@ import (
 )
 
 // peer is a folder in which make and emcc build the same encoder.
-type peer struct{ dir, tools string }
+type peer struct{ dir string }
 
 // newPeer needs a checkout that has just built the target.
 func newPeer(dir string, ours checkout) (peer, error) {
-	tools, err := workspace.Tool("emscripten")
-	if err != nil {
-		return peer{}, err
-	}
-	return peer{dir, tools}, writeMakefile(dir, ours)
+	return peer{dir}, writeMakefile(dir, ours)
 }
 
 func (p peer) module() string { return filepath.Join(p.dir, "out/encoder.wasm") }
@@ -36,12 +31,11 @@ func (p peer) buildAll(what string) (time.Duration, error) {
 }
 
 func (p peer) make() (time.Duration, error) {
-	call := exec.Command(filepath.Join(p.tools, "bin/make"), fmt.Sprintf("-j%d", runtime.NumCPU()))
+	call, err := workspace.Emscripten(filepath.Join(p.dir, "em_cache"), "make", fmt.Sprintf("-j%d", runtime.NumCPU()))
+	if err != nil {
+		return 0, err
+	}
 	call.Dir = p.dir
-	call.Env = append(os.Environ(),
-		"PATH="+filepath.Join(p.tools, "bin")+":"+os.Getenv("PATH"),
-		"EM_BINARYEN_ROOT="+filepath.Join(p.tools, "binaryen"),
-		"EM_CACHE="+filepath.Join(p.dir, "em_cache"))
 	start := time.Now()
 	printed, err := call.CombinedOutput()
 	elapsed := time.Since(start)

@@ -10,5 +10,5 @@
 #define _LIBCPP_PSTL_BACKEND_SERIAL
 #define _LIBCPP_USING_GETENTROPY
 
-// What would throw traps. To print a message first would need a host.
+// Without exceptions, what would throw traps. To print a message first would need a host.
 #define _LIBCPP_VERBOSE_ABORT(...) __builtin_trap()

@@ -1,5 +1,6 @@
-"""The targets of `@wasm_c_system_sources//cxx`: libc++ and libc++abi, with no exceptions or threads."""
+"""The targets of `@wasm_c_system_sources//cxx`: libc++ and libc++abi, with no threads."""
 
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_license//rules:license.bzl", "license")
 load("//wasm_rules/private:system_archive.bzl", "system_archive")
 load("//wasm_rules/private/toolchain:headers.bzl", "toolchain_headers")
@@ -7,8 +8,10 @@ load("//wasm_rules/private/toolchain:headers.bzl", "toolchain_headers")
 # These are in one_thread.cpp, config_site.h, libc++abi or compiler-rt.
 _LEFT_OUT = "call_once filesystem/int128_builtins new verbose_abort"
 
-_ABI = """abort_message cxa_aux_runtime cxa_default_handlers cxa_guard cxa_handlers cxa_noexception cxa_virtual
-fallback_malloc private_typeinfo stdlib_*"""
+_ABI = "cxa_aux_runtime cxa_default_handlers cxa_guard cxa_handlers cxa_virtual fallback_malloc private_typeinfo stdlib_*"
+
+def _by_exceptions(having, lacking):
+    return select({Label("//wasm_rules/private/toolchain:has_exceptions"): having, "//conditions:default": lacking})
 
 def _files(folder, names):
     return ["{}/{}.cpp".format(folder, name) for name in names.replace("\n", " ").split(" ")]
@@ -25,7 +28,8 @@ def targets():
     )
     system_archive(
         name = "cxx",
-        srcs = native.glob(["src/*.cpp", "src/filesystem/*.cpp", "src/ryu/*.cpp"] + _files("abi/src", _ABI), exclude = _files("src", _LEFT_OUT)) + [Label(":one_thread.cpp")],
+        srcs = native.glob(["src/*.cpp", "src/filesystem/*.cpp", "src/ryu/*.cpp"] + _files("abi/src", _ABI), exclude = _files("src", _LEFT_OUT)) + [Label(":one_thread.cpp")] +
+               _by_exceptions(_files("abi/src", "cxa_exception cxa_exception_storage"), _files("abi/src", "abort_message cxa_noexception")),
         hdrs = native.glob(["src/**/*.h", "src/**/*.ipp", "abi/src/*.h"]) + [":headers"],
         applicable_licenses = [":license", "//:license"],
         batch = 12,
@@ -33,13 +37,22 @@ def targets():
             "_LIBCPP_BUILDING_LIBRARY",
             "_LIBCXXABI_BUILDING_LIBRARY",
             "_LIBCXXABI_HAS_NO_THREADS",
-            "_LIBCXXABI_NO_EXCEPTIONS",
             "LIBCXX_BUILDING_LIBCXXABI",
             "LIBCXXABI_BAREMETAL",
-            "LIBCXXABI_SILENT_TERMINATE",
-        ]],
+        ]] + _by_exceptions(
+            # The second only turns off Emscripten's own halves of some functions.
+            ["-DLIBCXXABI_NON_DEMANGLING_TERMINATE", "-D__WASM_EXCEPTIONS__"],
+            ["-D_LIBCXXABI_NO_EXCEPTIONS", "-DLIBCXXABI_SILENT_TERMINATE"],
+        ),
         features = ["wasm_small"],
         includes = ["include", "abi/include", "src"],
         visibility = ["//visibility:public"],
-        deps = [Label("//wasm_rules/libs/libc")],
+        deps = [Label("//wasm_rules/libs/libc")] + _by_exceptions([Label("//wasm_rules/libs/unwind:exception")], []),
+    )
+    cc_library(
+        name = "internal_headers",
+        defines = ["_LIBCPP_BUILDING_LIBRARY"],
+        includes = ["include", "abi/include", "abi/src"],
+        textual_hdrs = native.glob(["abi/src/*.h"]) + [":headers"],
+        visibility = ["//visibility:public"],
     )

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "wasm_rules/libs/guard/unwind.h"
+
 typedef struct link {
   _Alignas(16) struct link* next;
   struct link* previous;
@@ -13,16 +15,23 @@ typedef struct link {
 
 static link* innermost;
 
+int wasm_try(void (*work)(void*), void* argument) {
+  const int code = wasm_guard_land(work, argument);
+  wasm_guard_pass_on(code);
+  return code;
+}
+
 int wasm_guard(void (*work)(void*), void* argument) {
   link ring = {&ring, &ring};
   link* const outer = innermost;
   innermost = &ring;
-  const int code = wasm_try(work, argument);
+  const int code = wasm_guard_land(work, argument);
   innermost = outer;
   for (link *block = ring.next, *next; block != &ring; block = next) {
     next = block->next;
     free(block);
   }
+  wasm_guard_pass_on(code);
   return code;
 }
 

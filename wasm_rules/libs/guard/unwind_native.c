@@ -1,11 +1,12 @@
 #include <setjmp.h>
 
 #include "wasm_rules/libs/guard/guard.h"
+#include "wasm_rules/libs/guard/unwind.h"
 
 static jmp_buf* innermost;
 static int thrown;
 
-int wasm_try(void (*work)(void*), void* argument) {
+int wasm_guard_land(void (*work)(void*), void* argument) {
   jmp_buf here;
   jmp_buf* const outer = innermost;
   innermost = &here;
@@ -16,6 +17,8 @@ int wasm_try(void (*work)(void*), void* argument) {
   innermost = outer;
   return thrown;
 }
+
+void wasm_guard_pass_on(int code) { (void)code; }
 
 void wasm_throw(int code) {
   if (!innermost || !code) __builtin_trap();

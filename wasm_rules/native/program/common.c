@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "wasm_rules/native/status.h"
+#include "wasm_rules/native/call.h"
 
 void wasm_native_fail(int code, const char* format, ...) {
   va_list arguments;
@@ -22,10 +22,12 @@ void wasm_native_fail(int code, const char* format, ...) {
 }
 
 void wasm_native_require(wasm_native_status status, const wasm_native_error* error) {
-  if (!status) return;
-  wasm_native_error plain;
-  wasm_native_report(status, &plain);
-  wasm_native_fail(wasm_native_is_trap(status) ? kExitTrap : kExitFailure, "%s", (error ? error : &plain)->message);
+  if (status) wasm_native_fail(wasm_native_is_trap(status) ? kExitTrap : kExitFailure, "%s", error ? error->message : wasm_native_describe(status));
+}
+
+void wasm_native_call_or_fail(wasm_native_instance* instance, wasm_native_thunk* thunk, wasm_native_value* values) {
+  const wasm_native_status status = wasm_native_call(instance, thunk, values);
+  if (status) wasm_native_fail(kExitTrap, "%s", wasm_native_explain(instance, status));
 }
 
 wasm_native_value wasm_native_parse(const char* text, char type) {

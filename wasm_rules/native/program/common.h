@@ -11,6 +11,7 @@ _Noreturn __attribute__((format(printf, 2, 3))) void wasm_native_fail(int code, 
 
 // Exits unless the status is WASM_NATIVE_OK. Without an error, the message is the status's own.
 void wasm_native_require(wasm_native_status status, const wasm_native_error* error);
+void wasm_native_call_or_fail(wasm_native_instance* instance, wasm_native_thunk* thunk, wasm_native_value* values);
 
 // Reads a number, or exits. The type is i for i32, I for i64, f for f32 or F for f64.
 wasm_native_value wasm_native_parse(const char* text, char type);

@@ -39,7 +39,7 @@ int wasm_native_exports_main(const wasm_native_module* module, const void* impor
 
   wasm_native_instance* instance;
   wasm_native_require(wasm_native_new(module, imports, &instance), NULL);
-  wasm_native_require(wasm_native_call(instance, export->call, values), NULL);
+  wasm_native_call_or_fail(instance, export->call, values);
   if (*export->results) print_value(values[0], *export->results);
   return wasm_native_finish();
 }

@@ -32,13 +32,18 @@ def _wasm_cc_config_impl(ctx):
 
     defaults = feature(name = "default_compile_flags", enabled = True, flag_sets = [
         # The C++ library's headers wrap the C library's, so they come first.
-        _flags(ctx.attr.cxx_headers[HeadersInfo].flags + ["-fno-exceptions", "-fno-threadsafe-statics"], actions = _CXX),
+        _flags(ctx.attr.cxx_headers[HeadersInfo].flags + ["-fno-threadsafe-statics"], actions = _CXX),
+        _flags(["-fno-exceptions", "-include", ctx.file._no_exceptions.path], actions = _CXX, lacking = ["wasm_exceptions"]),
+        # C too, or LTO would conclude that no exception passes through it.
+        _flags(["-fexceptions", "-mllvm=-enable-emscripten-cxx-exceptions"], having = ["wasm_exceptions"]),
         _flags(["-nostdinc", "-idirafter" + builtin_include] + ctx.attr.libc_headers[HeadersInfo].flags + [
             "-mcpu=mvp",
             "--no-default-config",
             "-no-canonical-prefixes",
             "-fvisibility=hidden",
             "-fno-math-errno",
+            # The link completes this lowering of setjmp, which needs no exception instruction.
+            "-mllvm=-enable-emscripten-sjlj",
             # LTO would apply type-based aliasing across files, and break code that works when they are compiled apart.
             "-fno-strict-aliasing",
             # LTO sees into the allocator, where the compiler's beliefs about these do not hold.
@@ -84,7 +89,7 @@ def _wasm_cc_config_impl(ctx):
         ],
     )])])
 
-    switches = ["dbg", "opt", "wasm_cold", "wasm_counting", "wasm_no_lto", "wasm_reference"] + _LEVELS.keys() + [cc_feature(name) for name in WASM_FEATURES]
+    switches = ["dbg", "opt", "wasm_cold", "wasm_counting", "wasm_exceptions", "wasm_no_lto", "wasm_reference"] + _LEVELS.keys() + [cc_feature(name) for name in WASM_FEATURES]
     tools = {action: ctx.file.clang for action in _COMPILE + _ASSEMBLE}
     tools[ACTION_NAMES.cpp_link_static_library] = ctx.file.ar
     tools[ACTION_NAMES.cpp_link_executable] = ctx.file.wasm_ld
@@ -118,5 +123,6 @@ wasm_cc_config = rule(
         "libc_headers": attr.label(providers = [HeadersInfo]),
         "requirements": attr.string_list(),
         "wasm_ld": attr.label(allow_single_file = True),
+        "_no_exceptions": attr.label(allow_single_file = True, default = ":no_exceptions.h"),
     },
 )

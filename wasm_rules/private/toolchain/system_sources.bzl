@@ -50,6 +50,10 @@ def _lay_out_musl(ctx, system):
         if header.basename.endswith(".h"):
             _replace(ctx, header, "__EMSCRIPTEN__", "__wasm__")
 
+    # Clang lowers only the standard names. With no signals, the others mean the same.
+    setjmp = include.get_child("setjmp.h")
+    ctx.file(setjmp, ctx.read(setjmp).replace("#define setjmp setjmp", "#define setjmp setjmp\n#define _setjmp setjmp\n#define _longjmp longjmp"), executable = False)
+
     # Emscripten's smaller strtol takes a bare "0x" for a number.
     _replace(ctx, "musl/src/stdlib/strtol.c", "#ifdef __EMSCRIPTEN__", "#if 0")
 

@@ -23,6 +23,7 @@ type Request struct {
 	Libs        []string // the names in `libs`
 	Flags       []string // linkopts, as a C compiler takes them
 	Size        bool     // optimize for size
+	Exceptions  bool
 	Output      string
 
 	overrides []override // of the last link
@@ -86,10 +87,11 @@ func (r *Request) run(flags ...string) (*wasmbin.Module, error) {
 		return nil, r.explainFailure(message, err)
 	}
 	module, err := readModule(output)
-	if err == nil {
-		module.RenameExport(mainWithArguments, "main")
+	if err != nil {
+		return nil, err
 	}
-	return module, err
+	module.RenameExport(mainWithArguments, "main")
+	return module, lowerInvokes(module)
 }
 
 func (r *Request) arguments() []string {
@@ -105,6 +107,11 @@ func (r *Request) arguments() []string {
 		"--export=" + constructors,
 		// Otherwise LTO turns on the features of LLVM's default CPU.
 		"-mllvm", "-mcpu=mvp",
+		"-mllvm", "-enable-emscripten-sjlj",
+	}
+	if r.Exceptions {
+		// The library's half needs bitcode of libc++abi, so it must be there before LTO.
+		arguments = append(arguments, "-mllvm", "-enable-emscripten-cxx-exceptions", "--undefined="+chooseFunction)
 	}
 	if declared.Memory > 0 {
 		arguments = append(arguments, fmt.Sprintf("--initial-memory=%d", declared.Memory))
