@@ -5,7 +5,6 @@
 #include <xmmintrin.h>
 
 #include "wasm_rules/native/fault.h"
-#include "wasm_rules/native/throw.h"
 
 // Round to nearest, keep subnormals, raise no signal. A host that links with -ffast-math has another mode.
 enum { kWasmFloatMode = 0x1f80 };
@@ -73,24 +72,23 @@ __asm__(
     "  .cfi_endproc\n"
     ".popsection\n");
 
+wasm_native_status wasm_native_run(wasm_native_instance* instance, wasm_native_thunk* thunk, wasm_native_value* values, bool nested) {
+  if (instance->module->guard_pages) wasm_native_catch_faults();
+  wasm_native_frame frame = {.instance = instance};
+  enter(&frame);
+  if (!__builtin_setjmp(frame.escape)) {
+    nested ? thunk(instance->state, values) : wasm_native_call_on_stack(instance->state, values, thunk, instance);
+  }
+  wasm_native_leave();
+  return instance->failure;
+}
+
 wasm_native_status wasm_native_call(wasm_native_instance* instance, wasm_native_thunk* thunk, wasm_native_value* values) {
   // An import that calls back is on the instance's stack already.
   const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
   const bool nested = here > (uintptr_t)instance->mapping && here < (uintptr_t)instance;
   if (!nested && atomic_exchange(&instance->busy, true)) return WASM_NATIVE_BUSY;
-
-  wasm_native_status status = WASM_NATIVE_TRAP_EARLIER;
-  if (!instance->failure) {
-    if (instance->module->guard_pages) wasm_native_catch_faults();
-    const wasm_native_entry entry = wasm_native_watch_throws(instance);
-    wasm_native_frame frame = {.instance = instance};
-    enter(&frame);
-    if (!__builtin_setjmp(frame.escape)) {
-      nested ? thunk(instance->state, values) : wasm_native_call_on_stack(instance->state, values, thunk, instance);
-    }
-    wasm_native_leave();
-    status = wasm_native_land(instance, entry, nested);
-  }
+  const wasm_native_status status = instance->failure ? WASM_NATIVE_TRAP_EARLIER : instance->module->run(instance, thunk, values, nested);
   if (!nested) atomic_store_explicit(&instance->busy, false, memory_order_release);
   return status;
 }

@@ -10,6 +10,8 @@ wasm_native_status wasm_native_call(wasm_native_instance* instance, wasm_native_
 // The instance whose code this thread is in. NULL while it is in the host's, imports included.
 wasm_native_instance* wasm_native_running(void);
 
+wasm_native_runner wasm_native_run;
+
 // Ends the running call, and the instance.
 _Noreturn void wasm_native_trap(wasm_native_status status);
 

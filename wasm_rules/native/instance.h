@@ -25,11 +25,10 @@ typedef union {
 // Calls a function of the module. The values hold the arguments, and the first takes the result.
 typedef void wasm_native_thunk(void* state, wasm_native_value* values);
 
-// Two globals of the module.
-typedef struct {
-  volatile uint32_t* thrown;  // The code in flight, or 0.
-  volatile uint32_t* stack;   // The C stack pointer.
-} wasm_native_unwinding;
+struct wasm_native_instance;
+
+// Runs a thunk in an instance that this thread has taken.
+typedef wasm_native_status wasm_native_runner(struct wasm_native_instance* instance, wasm_native_thunk* thunk, wasm_native_value* values, bool nested);
 
 typedef struct {
   size_t state_size, imports_size;
@@ -38,7 +37,7 @@ typedef struct {
   wasm_native_thunk* instantiate;
   wasm_native_thunk* release;
   bool (*overflowed)(void* state);  // Whether the C stack has. NULL if the module has no frames there.
-  wasm_native_unwinding (*unwinding)(void* state);  // NULL if no throw can reach the host.
+  wasm_native_runner* run;          // wasm_native_run, unless a throw can reach the host.
 } wasm_native_module;
 
 typedef struct wasm_native_instance {

@@ -2,14 +2,7 @@
 
 #include <stdio.h>
 
-wasm_native_entry wasm_native_watch_throws(wasm_native_instance* instance) {
-  if (!instance->module->unwinding) return (wasm_native_entry){0};
-  const wasm_native_unwinding globals = instance->module->unwinding(instance->state);
-  // An import may call the module after it has asked to throw.
-  const wasm_native_entry entry = {*globals.thrown, *globals.stack};
-  *globals.thrown = 0;
-  return entry;
-}
+#include "wasm_rules/native/call.h"
 
 // Reads what wasm_rules/libs/unwind/report.c has written, and returns whether the instance must end.
 static bool read_report(wasm_native_instance* instance, uint32_t address) {
@@ -20,11 +13,13 @@ static bool read_report(wasm_native_instance* instance, uint32_t address) {
   return report[0];
 }
 
-wasm_native_status wasm_native_land(wasm_native_instance* instance, wasm_native_entry entry, bool nested) {
-  if (!instance->module->unwinding) return instance->failure;
-  const wasm_native_unwinding globals = instance->module->unwinding(instance->state);
+wasm_native_status wasm_native_try(wasm_native_unwinding globals, wasm_native_instance* instance, wasm_native_thunk* thunk, wasm_native_value* values, bool nested) {
+  // An import may call the module after it has asked to throw.
+  const uint32_t pending = *globals.thrown, stack = *globals.stack;
+  *globals.thrown = 0;
+  wasm_native_run(instance, thunk, values, nested);
   const uint32_t code = *globals.thrown;
-  *globals.thrown = entry.thrown;
+  *globals.thrown = pending;
   if (!code) return instance->failure;
   if (!instance->failure) {
     *instance->report = 0;
@@ -34,6 +29,6 @@ wasm_native_status wasm_native_land(wasm_native_instance* instance, wasm_native_
   instance->failure = WASM_NATIVE_OK;
   instance->thrown = (int32_t)code;
   // The functions that were left early have not given back their frames.
-  *globals.stack = entry.stack;
+  *globals.stack = stack;
   return WASM_NATIVE_THROWN;
 }

@@ -4,13 +4,13 @@
 
 #include "wasm_rules/native/instance.h"
 
-// The module's two globals before a call.
+// Two globals of the module.
 typedef struct {
-  uint32_t thrown, stack;
-} wasm_native_entry;
+  volatile uint32_t* thrown;  // The code in flight, or 0.
+  volatile uint32_t* stack;   // The C stack pointer.
+} wasm_native_unwinding;
 
-// Call these around each call of the module. The second ends a throw, and gives the call's status.
-wasm_native_entry wasm_native_watch_throws(wasm_native_instance* instance);
-wasm_native_status wasm_native_land(wasm_native_instance* instance, wasm_native_entry entry, bool nested);
+// As wasm_native_run, but a throw that leaves a nested call ends there, as WASM_NATIVE_THROWN.
+wasm_native_status wasm_native_try(wasm_native_unwinding globals, wasm_native_instance* instance, wasm_native_thunk* thunk, wasm_native_value* values, bool nested);
 
 #endif
