@@ -21,6 +21,10 @@ ARENA = "@rules_wasm_c//wasm_rules/libs:arena"
 
 BUMP = "@rules_wasm_c//wasm_rules/libs:bump"
 
+CXX = "@rules_wasm_c//wasm_rules/libs:cxx"
+
+NO_HOST = "@rules_wasm_c//wasm_rules/libs:no_host"
+
 WASI = "@rules_wasm_c//wasm_rules/libs:wasi"
 
 `

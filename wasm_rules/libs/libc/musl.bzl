@@ -71,7 +71,7 @@ _UNHOSTED = {
     "legacy": "getusershell utmpx",
     "misc": "fmtmsg lockf mntent",
     "network": "ent netname res_state serv",
-    "passwd": "fget* get*ent_a put*",
+    "passwd": "fgetgrent fgetpwent get*ent_a put*",
     "process": "posix_spawn_* posix_spawnattr_*",
     "regex": "glob",
     "time": "getdate",
