@@ -15,10 +15,10 @@ toolchain_headers = rule(
 )
 
 _CXX_HEADERS = """algorithm any array atomic bit bitset cassert cctype cerrno cfloat charconv chrono cinttypes climits cmath compare
-complex concepts cstdarg cstddef cstdint cstdio cstdlib cstring ctime deque exception expected format forward_list fstream functional
-initializer_list iomanip ios iosfwd iostream istream iterator limits list map memory new numbers numeric optional ostream queue random
-ranges regex set span sstream stack stdexcept string string_view tuple type_traits typeinfo unordered_map unordered_set utility variant
-vector"""
+complex concepts condition_variable cstdarg cstddef cstdint cstdio cstdlib cstring ctime deque exception expected filesystem format
+forward_list fstream functional future initializer_list iomanip ios iosfwd iostream istream iterator limits list map memory mutex new
+numbers numeric optional ostream queue random ranges regex set shared_mutex span sstream stack stdexcept string string_view thread tuple
+type_traits typeinfo unordered_map unordered_set utility variant vector"""
 
 def _absent_cxx_headers_impl(ctx):
     header = ctx.actions.declare_file(ctx.label.name + ".h")
