@@ -1,7 +1,9 @@
+#include <pthread.h>
 #include <setjmp.h>
 
 #include <cstdlib>
 #include <exception>
+#include <mutex>
 #include <new>
 #include <stdexcept>
 #include <string>
@@ -202,6 +204,16 @@ int exceptions_jumps_and_guards_pass_each_other() {
   EXPECT(throws<int>([] { wasm_guard([](void*) { wasm_guard_malloc(9), raise(1); }, nullptr); }));
   EXPECT(wasm_try([](void*) { throws<int>([] { wasm_throw(6); }); }, nullptr) == 6);
   EXPECT(!arena_live_bytes());
+  return 0;
+}
+
+int a_once_that_throws_runs_again() {
+  static std::once_flag flag;
+  static pthread_once_t done = PTHREAD_ONCE_INIT;
+  EXPECT(throws<int>([] { std::call_once(flag, [] { raise(1); }); }));
+  EXPECT(throws<int>([] { pthread_once(&done, [] { raise(1); }); }));
+  for (int i = 0; i < 2; ++i) std::call_once(flag, [] { Mark mark{1}; }), pthread_once(&done, [] { Mark mark{2}; });
+  EXPECT(trail == 12);
   return 0;
 }
 

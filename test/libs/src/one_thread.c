@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -87,6 +88,17 @@ int once_is_once(void) {
   static once_flag flag = ONCE_FLAG_INIT;
   for (int i = 0; i < 3; ++i) pthread_once(&done, count), call_once(&flag, count);
   EXPECT(calls == 2);
+  return 0;
+}
+
+static jmp_buf way_out;
+
+static void leave(void) { longjmp(way_out, 1); }
+
+int a_once_that_is_left_by_a_jump_runs_again(void) {
+  static pthread_once_t done = PTHREAD_ONCE_INIT;
+  if (!setjmp(way_out)) pthread_once(&done, leave);
+  EXPECT(!pthread_once(&done, count) && !pthread_once(&done, leave) && calls == 1);
   return 0;
 }
 

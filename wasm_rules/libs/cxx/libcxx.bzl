@@ -1,4 +1,4 @@
-"""The targets of `@wasm_c_system_sources//cxx`: libc++ and libc++abi, with no threads."""
+"""The targets of `@wasm_c_system_sources//cxx`: libc++ and libc++abi, for one thread."""
 
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_license//rules:license.bzl", "license")

@@ -1,5 +1,5 @@
-// Compiled with -fexceptions, so that one may pass through. If `initialize` leaves that way or by longjmp, the next call
-// tries again. So nothing marks a call as under way, and one that calls itself, a deadlock elsewhere, overflows the stack.
+// If `initialize` leaves by an exception or by longjmp, the next call tries again. So nothing marks
+// a call as under way, and one that calls itself, a deadlock elsewhere, overflows the stack.
 
 #include <pthread.h>
 #include <threads.h>
