@@ -47,7 +47,7 @@ func TestAMistakeInTheCodeNamesItsFix(t *testing.T) {
 		"setjmp":                         {module(""), c("#include <setjmp.h>\njmp_buf b; void g(void); int f(void) { return setjmp(b) ? 1 : (longjmp(b, 1), 0); }"), []string{"libs:c"}},
 		"throw":                          {module(""), files{"a.cc": "void f() { throw 1; }"}, []string{"`exceptions = True`"}},
 		"try":                            {module(""), files{"a.cc": "void f() { try {} catch (...) {} }"}, []string{"`exceptions = True`"}},
-		"exceptions with no C++ library": {module("exceptions = True"), nil, []string{"libs:cxx to `libs`"}},
+		"exceptions with no C++ library": {module("exceptions = True"), c(plain), []string{"libs:cxx to `libs`"}},
 		"no C++ headers":                 {module(""), files{"a.cc": "#include <vector>"}, []string{"libs:cxx to the module's `libs`"}},
 		"no C++ library":                 {module(""), files{"a.cc": `extern "C" int* f() { return new int; }`}, []string{"libs:cxx to `libs`"}},
 		"no extern C":                    {module(""), files{"a.cc": plain}, []string{"does not export f", `extern "C"`}},
