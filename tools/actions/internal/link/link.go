@@ -81,9 +81,13 @@ func (r *Request) run(flags ...string) (*wasmbin.Module, error) {
 	}
 	defer os.RemoveAll(scratch)
 
+	forwarders, err := r.importsOverLibraries(scratch)
+	if err != nil {
+		return nil, err
+	}
 	// The name section records the output's base name.
 	output := filepath.Join(scratch, "module")
-	if message, err := r.runLinker(scratch, slices.Concat(flags, []string{"-o", output})); err != nil {
+	if message, err := r.runLinker(scratch, forwarders, slices.Concat(flags, []string{"-o", output})); err != nil {
 		return nil, r.explainFailure(message, err)
 	}
 	module, err := readModule(output)

@@ -30,7 +30,7 @@ var (
 
 // runLinker links until the user's definitions have won, and returns what the linker said last.
 // It leaves in r.overrides the members that it had to put first.
-func (r *Request) runLinker(scratch string, flags []string) (string, error) {
+func (r *Request) runLinker(scratch string, moreObjects, flags []string) (string, error) {
 	candidates, err := r.possibleOverrides()
 	if err != nil {
 		return "", err
@@ -40,6 +40,7 @@ func (r *Request) runLinker(scratch string, flags []string) (string, error) {
 	}
 	r.overrides = nil
 	attempt := *r
+	attempt.Whole = slices.Concat(r.Whole, moreObjects)
 	for {
 		message, failure := runWithParams(r.Linker, filepath.Join(scratch, "params"), slices.Concat(attempt.arguments(), flags))
 		if losers := r.losers(message, candidates); len(losers) > 0 {
@@ -48,7 +49,7 @@ func (r *Request) runLinker(scratch string, flags []string) (string, error) {
 				if err := os.WriteFile(file, loser.content, 0o666); err != nil {
 					return "", err
 				}
-				r.overrides, attempt.Whole = append(r.overrides, loser), append(slices.Clip(attempt.Whole), file)
+				r.overrides, attempt.Whole = append(r.overrides, loser), append(attempt.Whole, file)
 			}
 		} else if flag := r.flagForDuplicates(message); flag != "" && !slices.Contains(flags, flag) {
 			flags = append(flags, flag)
