@@ -21,19 +21,23 @@ func (s Signature) equal(other Signature) bool {
 	return slices.Equal(s.Params, other.Params) && slices.Equal(s.Results, other.Results)
 }
 
-// typeOf adds the type if the module lacks it.
-func (m *Module) typeOf(signature Signature) uint32 {
-	if index := slices.IndexFunc(m.Types, signature.equal); index >= 0 {
-		return uint32(index)
-	}
+func (s Signature) encode() []byte {
 	entry := []byte{0x60}
-	for _, types := range [][]ValueType{signature.Params, signature.Results} {
+	for _, types := range [][]ValueType{s.Params, s.Results} {
 		entry = appendU32(entry, uint32(len(types)))
 		for _, kind := range types {
 			entry = append(entry, byte(kind))
 		}
 	}
-	m.appendEntry(sectionType, entry)
+	return entry
+}
+
+// typeOf adds the type if the module lacks it.
+func (m *Module) typeOf(signature Signature) uint32 {
+	if index := slices.IndexFunc(m.Types, signature.equal); index >= 0 {
+		return uint32(index)
+	}
+	m.appendEntry(sectionType, signature.encode())
 	m.Types = append(m.Types, signature)
 	return uint32(len(m.Types) - 1)
 }

@@ -11,13 +11,6 @@ func ForwardingObject(name string, signature Signature) []byte {
 		codeSection      = 3 // its place among the sections
 	)
 	text := func(s string) []byte { return appendSized(nil, []byte(s)) }
-	types := func(list []ValueType) []byte {
-		out := appendU32(nil, uint32(len(list)))
-		for _, each := range list {
-			out = append(out, byte(each))
-		}
-		return out
-	}
 
 	body := []byte{0} // no locals
 	for param := range signature.Params {
@@ -31,7 +24,7 @@ func ForwardingObject(name string, signature Signature) []byte {
 		[]byte{byte(KindFunction), hidden, 1}, text(name))
 
 	object := Module{Sections: []Section{
-		{ID: sectionType, Data: slices.Concat([]byte{1, 0x60}, types(signature.Params), types(signature.Results))},
+		{ID: sectionType, Data: append([]byte{1}, signature.encode()...)},
 		{ID: sectionImport, Data: slices.Concat([]byte{1}, text("env"), text(name), []byte{byte(KindFunction), 0})},
 		{ID: sectionFunction, Data: []byte{1, 0}},
 		{ID: sectionCode, Data: code},
