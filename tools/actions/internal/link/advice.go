@@ -50,6 +50,8 @@ func (r *Request) adviseOn(symbol string, importable bool) string {
 	switch {
 	case symbol == mainWithArguments:
 		return "A command needs a `main`. Define one that takes nothing, or argc and argv; or list the module's functions in `exports`."
+	case is(throwing) && r.Exceptions:
+		return "The C++ library of your sysroot has no exceptions. Build without `wasm_c.sysroot`."
 	case is(throwing) && r.has("cxx"):
 		return "This code throws or catches C++ exceptions. Set `exceptions = True`."
 	case is(throwing):
