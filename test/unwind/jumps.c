@@ -90,10 +90,14 @@ int other_names_and_pointers_work_and_libc_lets_a_jump_through(void) {
   return 0;
 }
 
-static void allocate_and_jump(void* unused) {
+static void only_jump(void* unused) {
   (void)unused;
-  wasm_guard_malloc(100);
   deep(outer, 1, 1);
+}
+
+static void allocate_and_jump(void* unused) {
+  wasm_guard_malloc(100);
+  only_jump(unused);
 }
 
 OUT_OF_LINE static void throw_past_a_setjmp(void* unused) {
@@ -105,6 +109,7 @@ OUT_OF_LINE static void throw_past_a_setjmp(void* unused) {
 int jumps_and_guards_pass_each_other(void) {
   if (!setjmp(outer)) return wasm_guard(allocate_and_jump, NULL), __LINE__;
   EXPECT(!arena_live_bytes());
+  if (!setjmp(outer)) return wasm_try(only_jump, NULL), __LINE__;
   EXPECT(wasm_try(throw_past_a_setjmp, NULL) == 4 && !after_jump);
   return 0;
 }

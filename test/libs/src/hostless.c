@@ -22,8 +22,8 @@ int a_failed_allocation_sets_errno(void) {
   EXPECT_FAILURE(!(result = calloc(1 << 16, 1 << 16)), ENOMEM);
   EXPECT_FAILURE(!(result = realloc(block, 1 << 30)), ENOMEM);
   EXPECT_FAILURE(!(result = reallocarray(block, 1 << 16, 1 << 16)), ENOMEM);
-  void* (*volatile allocate)(size_t, size_t) = aligned_alloc;  // The compiler believes that it leaves errno alone.
-  EXPECT_FAILURE(!allocate(3, 3), EINVAL);
+  volatile size_t odd = 3;
+  EXPECT_FAILURE(!(result = aligned_alloc(odd, odd)), EINVAL);
   return 0;
 }
 

@@ -52,6 +52,8 @@ def _wasm_cc_config_impl(ctx):
             "-fno-builtin-calloc",
             "-fno-builtin-realloc",
             "-fno-builtin-free",
+            "-fno-builtin-aligned_alloc",
+            "-fno-builtin-memalign",
             # The same bytes in any directory, on any day.
             "-ffile-compilation-dir=.",
             "-fno-ident",
