@@ -9,6 +9,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"rules_wasm_c/internal/libsymbols"
+	"rules_wasm_c/internal/linkprobe"
 )
 
 // Probe is a symbol or type, and the headers that declare it.
@@ -17,11 +20,18 @@ type Probe struct {
 	Headers []string
 }
 
-// Prober asks the target's compiler. Nothing is linked or run.
+// Prober asks the target's compiler and linker. Nothing is run.
 type Prober struct {
 	Command []string
-	Dir     string // where Command runs, if not here; Scratch must then be absolute
 	Scratch string
+	Link
+}
+
+// Link is what a module's symbols must link with. With no linker, a symbol need only be declared.
+type Link struct {
+	Linker    string
+	Libraries []string
+	WASI      bool
 }
 
 // refusal is the compiler's message for a program that does not compile.
@@ -29,17 +39,18 @@ type refusal string
 
 func (r refusal) Error() string { return string(r) }
 
+func (p Prober) object() string { return filepath.Join(p.Scratch, "probe.o") }
+
 func (p Prober) compile(headers []string, code string) ([]byte, error) {
 	var program strings.Builder
 	for _, header := range headers {
 		fmt.Fprintf(&program, "#include <%s>\n", header)
 	}
-	source, object := filepath.Join(p.Scratch, "probe.c"), filepath.Join(p.Scratch, "probe.o")
+	source, object := filepath.Join(p.Scratch, "probe.c"), p.object()
 	if err := os.WriteFile(source, []byte(program.String()+code+"\n"), 0o666); err != nil {
 		return nil, err
 	}
 	command := exec.Command(p.Command[0], slices.Concat(p.Command[1:], []string{"-fno-lto", "-w", "-c", source, "-o", object})...)
-	command.Dir = p.Dir
 	message, err := command.CombinedOutput()
 	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 1 {
 		return nil, refusal(message)
@@ -70,8 +81,28 @@ func (p Prober) Header(name string) (Value, error) {
 	return p.compiles([]string{name}, "int probe;")
 }
 
-// Symbol is on if the headers declare the name.
+// Symbol is on if the headers declare the name and, if it is a function or a variable, it links with no import.
 func (p Prober) Symbol(probe Probe) (Value, error) {
+	declared, err := p.Declared(probe)
+	if err != nil || !declared.On || p.Linker == "" || isJump.MatchString(probe.Name) {
+		return declared, err
+	}
+	if hasAddress, err := p.compiles(probe.Headers, fmt.Sprintf("void* probe(void) { return (void*)&%s; }", probe.Name)); err != nil || !hasAddress.On {
+		return declared, err
+	}
+	linker := linkprobe.Linker{Program: p.Linker, Scratch: p.Scratch, WASI: p.WASI}
+	undefined, err := linker.Undefined(append([]string{p.object()}, p.Libraries...), []string{"probe"})
+	if len(undefined) > 0 {
+		return Value{}, err
+	}
+	return declared, err
+}
+
+// The compiler lowers calls of these, which have no address.
+var isJump = regexp.MustCompile("^" + libsymbols.Jump + "$")
+
+// Declared is on if the headers declare the name.
+func (p Prober) Declared(probe Probe) (Value, error) {
 	return p.compiles(probe.Headers, fmt.Sprintf(
 		"#if !defined(%[1]s) && !__has_builtin(%[2]s)\nint probe = sizeof(__typeof__(%[1]s) *);\n#endif",
 		probe.Name, builtinName(probe.Name)))

@@ -19,14 +19,15 @@ const identifier = `([A-Za-z_]\w*)`
 var (
 	cmakeDefine  = regexp.MustCompile(`^(\s*#\s*)cmakedefine(01)?[ \t]+` + identifier + `(.*)$`)
 	undef        = regexp.MustCompile(`^(\s*#\s*)undef[ \t]+` + identifier + `\s*$`)
+	mesonDefine  = regexp.MustCompile(`^(\s*#\s*)mesondefine[ \t]+` + identifier + `\s*$`)
 	atVariable   = regexp.MustCompile(`@` + identifier + `@`)
 	anyVariable  = regexp.MustCompile(`@` + identifier + `@|\$\{` + identifier + `\}`)
 	falseInCMake = regexp.MustCompile(`(?i)^(|0|off|no|false|n|ignore|(.*-)?notfound)$`)
 )
 
 // Fill returns a template with its variables filled in. Every variable needs a
-// value, and every value a variable. The format is "cmake", "autoconf", or
-// "auto" for CMake if the template has #cmakedefine or ${...}.
+// value, and every value a variable. The format is "cmake", "meson", "autoconf",
+// "variables" for @VAR@ alone, or "auto".
 func Fill(template, format string, values map[string]Value) (string, error) {
 	f := filler{values: values}
 	header := f.fill(template, format)
@@ -38,7 +39,8 @@ func Fill(template, format string, values map[string]Value) (string, error) {
 	}
 	if len(unfilled) > 0 {
 		return "", fmt.Errorf("the template has variables with no value:\n  %s\n"+
-			"Give each in `values` (False leaves it undefined), or probe it with `have_headers`, `have_symbols` or `sizes`",
+			"Give each in `values` (False leaves it undefined), or probe it with `have_headers`, `have_symbols` or `sizes`. "+
+			"If the template's #undef lines are meant as they stand, set `format = \"variables\"`",
 			strings.Join(unfilled, "\n  "))
 	}
 	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(values)), func(name string) bool { return f.byName[name] != nil })
@@ -57,11 +59,26 @@ type Variable struct {
 	needed bool
 }
 
-// Variables lists the variables of a template whose format is "auto", and returns that format.
-func Variables(template string) (variables []*Variable, format string) {
+// Variables lists the variables of a template.
+func Variables(template, format string) []*Variable {
 	var f filler
-	f.fill(template, "auto")
-	return f.variables, f.format
+	f.fill(template, format)
+	return f.variables
+}
+
+// FormatOf is what "auto" stands for.
+func FormatOf(template string) string {
+	switch {
+	case strings.Contains(template, "mesondefine"):
+		return "meson"
+	case strings.Contains(template, "cmakedefine") || strings.Contains(template, "${"):
+		return "cmake"
+	}
+	return "autoconf"
+}
+
+func splitLines(text string) []string {
+	return strings.Split(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), "\n")
 }
 
 type filler struct {
@@ -75,19 +92,21 @@ type filler struct {
 
 func (f *filler) fill(template, format string) string {
 	if format == "auto" {
-		format = "autoconf"
-		if strings.Contains(template, "cmakedefine") || strings.Contains(template, "${") {
-			format = "cmake"
-		}
+		format = FormatOf(template)
 	}
 	f.format, f.byName = format, map[string]*Variable{}
-	lines := strings.Split(strings.ReplaceAll(strings.TrimPrefix(template, "\ufeff"), "\r\n", "\n"), "\n")
+	lines := splitLines(template)
 	for i, line := range lines {
 		f.line, f.text = i+1, line
-		if format == "cmake" {
+		switch format {
+		case "cmake":
 			lines[i] = f.cmake(line)
-		} else {
-			lines[i] = f.autoconf(line)
+		case "meson":
+			lines[i] = f.define(mesonDefine, line)
+		case "autoconf":
+			lines[i] = f.define(undef, line)
+		default:
+			lines[i] = f.substitute(atVariable, line)
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -136,8 +155,8 @@ func (f *filler) cmake(line string) string {
 	return "/* #undef " + name + " */"
 }
 
-func (f *filler) autoconf(line string) string {
-	match := undef.FindStringSubmatch(line)
+func (f *filler) define(directive *regexp.Regexp, line string) string {
+	match := directive.FindStringSubmatch(line)
 	if match == nil {
 		return f.substitute(atVariable, line)
 	}

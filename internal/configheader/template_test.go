@@ -21,11 +21,18 @@ func TestFill(t *testing.T) {
 		{"#cmakedefine A\n#undef KEPT", map[string]Value{"A": on("1")}, "#define A\n#undef KEPT"},
 		{"#undef A\n# undef B\n#undef C\n#undef D", map[string]Value{"A": on("0"), "B": {}, "C": on(`"x y"`), "D": on("")}, "#define A 0\n/* #undef B */\n#define C \"x y\"\n#define D"},
 		{"\ufeff#undef A\r\n#define B @B@\r\n", map[string]Value{"A": on("1"), "B": on("2")}, "#define A 1\n#define B 2\n"},
+		{"#mesondefine A\n#mesondefine B\n#undef KEPT\n@A@", map[string]Value{"A": on("2"), "B": {}}, "#define A 2\n/* #undef B */\n#undef KEPT\n2"},
 		{"@A@ me@example", map[string]Value{"A": on("@A@ $1 ${B}")}, "@A@ $1 ${B} me@example"},
 	} {
 		if got, err := Fill(c.template, "auto", c.values); got != c.want {
 			t.Errorf("%q gave %q, %v; want %q", c.template, got, err, c.want)
 		}
+	}
+}
+
+func TestTheFormatVariablesKeepsEachUndef(t *testing.T) {
+	if got, err := Fill("#define V @V@\n#undef WIDTH", "variables", map[string]Value{"V": on("1")}); got != "#define V 1\n#undef WIDTH" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 
@@ -45,7 +52,7 @@ func FuzzFill(f *testing.F) {
 	f.Add("#cmakedefine A ${A}\n# cmakedefine01 A\n")
 	f.Add("#undef A\n@A@\n")
 	f.Fuzz(func(t *testing.T, template string) {
-		variables, _ := Variables(template)
+		variables := Variables(template, "auto")
 		all := map[string]Value{}
 		for _, variable := range variables {
 			all[variable.Name] = on("1")

@@ -1,4 +1,4 @@
-// Package configheader fills CMake and Autoconf header templates, from stated
+// Package configheader fills CMake, Meson and Autoconf header templates, from stated
 // values and from questions put to the target's compiler.
 package configheader
 
@@ -18,6 +18,7 @@ type Request struct {
 	Symbols  map[string]Probe
 	Sizes    map[string]Probe
 	Compiler []string // the command, with the target's flags
+	Link     Link
 	Output   string
 }
 
@@ -45,7 +46,7 @@ func (r *Request) probe() error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	p := Prober{Command: r.Compiler, Scratch: scratch}
+	p := Prober{Command: r.Compiler, Scratch: scratch, Link: r.Link}
 	if err := p.Check(); err != nil {
 		return err
 	}

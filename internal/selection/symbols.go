@@ -16,6 +16,7 @@ type File struct {
 	Path    string // in the upstream tree
 	Defines []string
 	Weak    []string // those of Defines that another definition overrides
+	Data    []string // those of Defines that are no functions
 	Uses    []string
 	Error   string // the compiler's message, if the file does not compile for the target
 }
@@ -37,6 +38,7 @@ type SymbolsRequest struct {
 
 // WriteSymbols writes the result of ReadSymbols as JSON.
 func WriteSymbols(request *SymbolsRequest) error {
+	defer os.Remove(request.Object)
 	file, err := ReadSymbols(request)
 	if err != nil {
 		return err
@@ -51,7 +53,6 @@ func WriteSymbols(request *SymbolsRequest) error {
 // ReadSymbols compiles a file. A source that does not compile is no error
 // here, since upstream's library may hold files for other platforms.
 func ReadSymbols(request *SymbolsRequest) (File, error) {
-	defer os.Remove(request.Object)
 	file := File{Path: request.Path}
 	message, err := request.command(request.Compile...).CombinedOutput()
 	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 1 {
@@ -80,11 +81,14 @@ func (f *File) readListing(nm *exec.Cmd) error {
 		case len(fields) < 2, fields[1] == "w", fields[1] == "v": // A weak reference needs no definition.
 		case fields[1] == "U":
 			f.Uses = append(f.Uses, fields[0])
-		case fields[1] == "W", fields[1] == "V":
-			f.Weak = append(f.Weak, fields[0])
-			fallthrough
 		default:
 			f.Defines = append(f.Defines, fields[0])
+			if fields[1] == "W" || fields[1] == "V" {
+				f.Weak = append(f.Weak, fields[0])
+			}
+			if fields[1] != "W" && fields[1] != "T" {
+				f.Data = append(f.Data, fields[0])
+			}
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"fmt"
 	"io"
@@ -13,16 +14,20 @@ import (
 	"text/template"
 
 	"github.com/bazelbuild/buildtools/build"
+
+	"rules_wasm_c/tools/port/internal/toolchain"
 )
 
 // draft is all that the templates show.
 type draft struct {
 	*options
 	*plan
-	Rules            string // the repository name of these rules
-	Pin              pin
-	Licences, Hidden []string
+	Rules  string // the repository name of these rules
+	Pin    pin
+	Hidden []string
 }
+
+const moduleSuffix = "_module"
 
 //go:embed templates/*.tmpl
 var templateFiles embed.FS
@@ -40,6 +45,7 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	},
 	"markdown":  func(text string) string { return markdownSyntax.ReplaceAllString(text, `\$0`) },
 	"url":       strings.NewReplacer("|", "%7C", "<", "%3C", "`", "%60").Replace,
+	"some":      some,
 	"join":      strings.Join,
 	"hasPrefix": strings.HasPrefix,
 	"isAbs":     filepath.IsAbs,
@@ -49,6 +55,9 @@ func quote(text string) string { return build.FormatString(&build.StringExpr{Val
 
 func (d draft) files() (map[string][]byte, error) {
 	files := map[string][]byte{}
+	for name, text := range d.Files {
+		files[name] = []byte(text)
+	}
 	for _, name := range []string{"BUILD.bazel", "pin.bzl", "VENDOR.md"} {
 		var text bytes.Buffer
 		if err := templates.ExecuteTemplate(&text, strings.TrimSuffix(strings.ToLower(name), filepath.Ext(name))+".tmpl", d); err != nil {
@@ -65,28 +74,56 @@ func (d draft) files() (map[string][]byte, error) {
 	return files, nil
 }
 
-func (d draft) report(output io.Writer) error {
-	return templates.ExecuteTemplate(output, "report.tmpl", d)
+func (d draft) report(output io.Writer, name string) error {
+	return templates.ExecuteTemplate(output, name, d)
 }
+
+// KnownVersion prefers the user's or the archive's to the build's.
+func (d draft) KnownVersion() string { return cmp.Or(d.Version, d.FoundVersion) }
 
 // LicenceTitle heads a licence in a module's NAME.licenses.txt.
 func (d draft) LicenceTitle(file string) string {
-	title := strings.TrimSpace(d.Name + " " + d.Version)
+	title := strings.TrimSpace(d.Name + " " + d.KnownVersion())
 	if len(d.Licences) > 1 {
 		title += " (" + file + ")"
 	}
 	return title
 }
 
-// Libs lists the system libraries that the selection uses, with the symbols of each.
-func (d draft) Libs() map[provider][]string {
-	libs := map[provider][]string{libArena: d.Outside[libArena], libBuiltins: d.Outside[libBuiltins]}
-	if len(d.Outside[libC]) > 0 {
-		libs[libC], libs[libBuiltins] = slices.Sorted(slices.Values(slices.Concat(d.Outside[libC], libs[libBuiltins]))), nil
-	}
-	maps.DeleteFunc(libs, func(_ provider, symbols []string) bool { return len(symbols) == 0 })
-	return libs
+// UseRepo is the line of MODULE.bazel that declares the sources.
+func (d draft) UseRepo() string {
+	return fmt.Sprintf(`use_repo(use_extension("//%s:pin.bzl", "pin"), %q)`, d.Folder(), d.Name)
 }
 
-// From lists the outside symbols of one provider.
-func (d draft) From(name string) string { return strings.Join(d.Outside[provider(name)], ", ") }
+// ModuleName is the name of the draft's wasm_module.
+func (d draft) ModuleName() string { return d.Name + moduleSuffix }
+
+// ModuleLibs always has the C library, since the optimizer may add calls to it.
+func (d draft) ModuleLibs() []toolchain.Lib {
+	libs := slices.Collect(maps.Keys(d.Libs))
+	if !slices.Contains(libs, toolchain.CXX) {
+		libs = append(libs, toolchain.C)
+	}
+	return filter(sortedSet(libs), func(lib toolchain.Lib) bool { return lib != toolchain.Builtins })
+}
+
+// ModuleExports has the allocator too, if there is one, with which a host can pass buffers.
+func (d draft) ModuleExports() []string {
+	if d.From("arena") == nil {
+		return d.Exports
+	}
+	return sortedSet(append([]string{"free", "malloc"}, d.Exports...))
+}
+
+// From lists the symbols that come from one system library.
+func (d draft) From(lib string) []string { return d.Libs[toolchain.Lib(lib)] }
+
+// HasRivals reports whether a file of `srcs` is marked as one of several.
+func (d draft) HasRivals() bool {
+	return slices.ContainsFunc(d.Parts, func(t *part) bool { return len(t.Rivals) > 0 })
+}
+
+// MadeFiles are the products of the build that the draft holds.
+func (d draft) MadeFiles() []string {
+	return filter(slices.Sorted(maps.Keys(d.Files)), func(name string) bool { return isBelow(name, ownFolder) })
+}

@@ -1,4 +1,7 @@
-// Command port writes the first draft of third_party/NAME for a C library. docs/tutorial.md shows it at work.
+// Command port writes third_party/NAME for a C or C++ library. docs/porting.md describes it.
+//
+// The library's own build, or else a guess, gives a recipe. The planner compiles that and follows
+// its symbols, and the draft writes the plan out as targets.
 package main
 
 import (
@@ -8,11 +11,15 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"rules_wasm_c/internal/buildfile"
+	"rules_wasm_c/tools/port/internal/standin"
+	"rules_wasm_c/tools/port/internal/toolchain"
 )
 
 func main() {
+	standin.MainIfCalled()
 	err := run(os.Args[1:], os.Getenv("BUILD_WORKSPACE_DIRECTORY"), os.Getenv("BUILD_WORKING_DIRECTORY"), os.Stdout)
 	if errors.Is(err, flag.ErrHelp) {
 		fmt.Print(usage)
@@ -22,48 +29,65 @@ func main() {
 	}
 }
 
-func run(arguments []string, workspace, workingFolder string, output io.Writer) error {
+// porter is what every step of a run knows.
+type porter struct {
+	*options
+	tree      *tree
+	toolchain *toolchain.Toolchain
+	output    io.Writer
+}
+
+func run(arguments []string, folder, workingFolder string, output io.Writer) error {
 	o, err := parseOptions(arguments, workingFolder)
 	if err != nil {
 		return err
 	}
-	if workspace == "" {
+	if folder == "" {
 		return errors.New("your module's folder is unknown. Start this with bazel run, in that module")
 	}
-	destination := filepath.Join(workspace, o.Folder())
-	if _, err := os.Lstat(destination); err == nil {
-		return fmt.Errorf("%s exists, and a draft overwrites nothing. Move it away, or choose another --name", o.Folder())
-	}
-	rules, err := rulesRepository(workspace)
-	if err != nil {
-		return err
-	}
-
-	scratch, err := os.MkdirTemp("", "port")
+	scratch, err := newScratch()
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	tree, err := openTree(o, workspace, scratch)
-	if err != nil {
+
+	workspace, workspaceErr := openWorkspace(folder, o)
+	tree, treeErr := openTree(o, folder, scratch)
+	if err := errors.Join(workspaceErr, treeErr); err != nil {
 		return err
 	}
-	compiler, err := newCompiler(scratch, tree.root, o)
-	if err != nil {
+	p := &porter{options: o, tree: tree, output: output}
+	if p.toolchain, err = toolchain.Open(scratch, o.compilerFlags()); err != nil {
 		return err
 	}
-	plan, err := newPlanner(o, tree, compiler).plan()
+	plan, err := p.findPlan()
 	if err != nil {
 		return err
 	}
 
-	d := draft{options: o, plan: plan, Rules: rules, Pin: tree.pin, Licences: tree.licences(), Hidden: tree.hidden}
+	d := draft{options: o, plan: plan, Rules: workspace.rules, Pin: tree.pin, Hidden: tree.hidden}
 	files, err := d.files()
 	if err != nil {
 		return err
 	}
+	destination := filepath.Join(folder, o.Folder())
 	if err := buildfile.CreateFolder(destination, files); err != nil {
 		return fmt.Errorf("%w. Make sure that you can write %s", err, filepath.Dir(destination))
 	}
-	return d.report(output)
+	if !o.WantsModule {
+		return d.report(output, "draft_report.tmpl")
+	}
+	if err := errors.Join(workspace.declare(d.UseRepo()), d.report(output, "module_report.tmpl")); err != nil {
+		return err
+	}
+	return workspace.build(d, scratch, output)
+}
+
+// newScratch makes a folder whose path has no character that would upset a makefile.
+func newScratch() (string, error) {
+	parent, err := filepath.EvalSymlinks(os.TempDir())
+	if err != nil || !filepath.IsAbs(parent) || strings.ContainsAny(parent, " \t'\"\\$#&;:%()") {
+		parent = "/tmp"
+	}
+	return os.MkdirTemp(parent, "port")
 }

@@ -15,34 +15,41 @@ import (
 	"unicode/utf8"
 )
 
-const usage = `Writes the first draft of third_party/NAME: BUILD.bazel, pin.bzl and VENDOR.md.
+const usage = `Ports a C or C++ library: writes third_party/NAME, and builds a module of it.
 
-  bazel run @rules_wasm_c//tools/port -- --name NAME --source PATH --roots F,G [OPTION]...
+  bazel run @rules_wasm_c//tools/port -- --name NAME --source PATH [OPTION]...
 
   --name NAME        names the folder, the target and the sources' repository
   --source PATH      a folder of sources, or a release archive
-  --roots F,G        the functions and variables that your code will use
   --url URL          where the archive is published; an archive needs it
-  --version V        default: the number that ends the source's name
-  --library FOLDER   look for sources only below this folder of the tree; by default,
-                     everywhere but in folders of tests, examples and the like
+  --version V        default: the number that ends the source's name, or else the build's
+  --exports F,G      what the module exports; default: the library's public functions
+  --roots F,G        what your own code will use; with these, it only drafts the library
+  --build B          cmake, meson, configure, none, or the path of a build file in the tree;
+                     default: the first that works
+  --option=TEXT      an argument for that build, such as -DWITH_X=OFF or --disable-x
+  --library FOLDER   take sources only from below this folder of the tree; by default,
+                     from everywhere but folders of tests, examples and the like
   --headers FOLDER   the headers of another library, which this one includes
   --define M[=TEXT]  a macro for the library and its users
   --value VAR=TEXT   decides a variable of a config template; False leaves it undefined
 
-The last four can be repeated.
+The last five can be repeated.
 `
 
 type options struct {
-	Name, Source, URL, Version            string
-	Roots, Defines, Library, OtherHeaders []string
-	Values                                map[string]string
+	Name, Source, URL, Version, Build string
+	Roots                             []string // from --roots or --exports
+	WantsModule                       bool
+	BuildOptions, Defines             []string
+	Library, OtherHeaders             []string
+	Values                            map[string]string
 }
 
 var (
 	repositoryName = regexp.MustCompile(`^[A-Za-z][\w.-]*$`)
 	identifier     = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	endingVersion  = regexp.MustCompile(`(?:^|[-_])v?(\d+(?:\.\d+)+)(?:\.orig)?$`)
+	endingVersion  = regexp.MustCompile(`(?:^|[-_])v?(\d+(?:\.\d+)+)(?:[+~][a-z]+\d*)?(?:\.orig)?$`)
 )
 
 func parseOptions(arguments []string, workingFolder string) (*options, error) {
@@ -53,16 +60,34 @@ func parseOptions(arguments []string, workingFolder string) (*options, error) {
 	flags.StringVar(&o.Source, "source", "", "")
 	flags.StringVar(&o.URL, "url", "", "")
 	flags.StringVar(&o.Version, "version", "", "")
-	flags.Func("roots", "", func(list string) error {
-		for root := range strings.SplitSeq(list, ",") {
-			if root = strings.TrimSpace(root); !identifier.MatchString(root) {
-				return errors.New("write C names with commas between them")
+	flags.StringVar(&o.Build, "build", "", "")
+	// The flag package would stop at the first bad value.
+	var problems []error
+	option := func(name string, set func(string) error) {
+		flags.Func(name, "", func(value string) error {
+			if err := set(value); err != nil {
+				problems = append(problems, fmt.Errorf("--%s %q: %w", name, value, err))
 			}
-			o.Roots = append(o.Roots, root)
-		}
+			return nil
+		})
+	}
+	var roots, exports []string
+	for name, symbols := range map[string]*[]string{"roots": &roots, "exports": &exports} {
+		option(name, func(list string) error {
+			for symbol := range strings.SplitSeq(list, ",") {
+				if symbol = strings.TrimSpace(symbol); !identifier.MatchString(symbol) {
+					return errors.New("write C names with commas between them")
+				}
+				*symbols = append(*symbols, symbol)
+			}
+			return nil
+		})
+	}
+	option("option", func(text string) error {
+		o.BuildOptions = append(o.BuildOptions, text)
 		return nil
 	})
-	flags.Func("library", "", func(folder string) error {
+	option("library", func(folder string) error {
 		o.Library = append(o.Library, path.Clean(folder))
 		return nil
 	})
@@ -72,19 +97,19 @@ func parseOptions(arguments []string, workingFolder string) (*options, error) {
 		}
 		return filepath.Join(workingFolder, name)
 	}
-	flags.Func("headers", "", func(folder string) error {
+	option("headers", func(folder string) error {
 		o.OtherHeaders = append(o.OtherHeaders, absolute(folder))
 		_, err := os.ReadDir(absolute(folder))
 		return err
 	})
-	flags.Func("define", "", func(macro string) error {
+	option("define", func(macro string) error {
 		if name, _, _ := strings.Cut(macro, "="); !identifier.MatchString(name) {
 			return errors.New("write MACRO or MACRO=TEXT")
 		}
 		o.Defines = append(o.Defines, macro)
 		return nil
 	})
-	flags.Func("value", "", func(assignment string) error {
+	option("value", func(assignment string) error {
 		name, text, ok := strings.Cut(assignment, "=")
 		if !ok || !identifier.MatchString(name) {
 			return errors.New("write VARIABLE=TEXT")
@@ -92,20 +117,24 @@ func parseOptions(arguments []string, workingFolder string) (*options, error) {
 		o.Values[name] = text
 		return nil
 	})
-	if err := errors.Join(flags.Parse(arguments), checkText(arguments)); err != nil {
+	if err := flags.Parse(arguments); err != nil {
+		return nil, fmt.Errorf("%w\n\n%s", errors.Join(append(problems, err)...), usage)
+	}
+	refuse := func(isWrong bool, format string, arguments ...any) {
+		if isWrong {
+			problems = append(problems, fmt.Errorf(format, arguments...))
+		}
+	}
+	refuse(flags.NArg() > 0, "%q belongs to no option. Put quotes around a value that has a space", flags.Arg(0))
+	refuse(flags.NArg() == 0 && (o.Name == "" || o.Source == ""), "--name and --source are required")
+	refuse(o.Name != "" && !repositoryName.MatchString(o.Name), "--name %q cannot name a repository. Start with a letter, and use only letters, digits, _, - and dots", o.Name)
+	refuse(roots != nil && exports != nil, "--roots drafts no module, so it does not go with --exports. Keep one")
+	refuse(o.Build == noBuild && o.BuildOptions != nil, "--option needs a build to go to. Take it out, or choose another --build")
+	if err := errors.Join(append(problems, checkText(arguments))...); err != nil {
 		return nil, fmt.Errorf("%w\n\n%s", err, usage)
 	}
-	switch {
-	case flags.NArg() > 0:
-		return nil, fmt.Errorf("%q belongs to no option. Put quotes around a value that has a space\n\n%s", flags.Arg(0), usage)
-	case o.Name == "" || o.Source == "" || len(o.Roots) == 0:
-		return nil, fmt.Errorf("--name, --source and --roots are required\n\n%s", usage)
-	case !repositoryName.MatchString(o.Name):
-		return nil, fmt.Errorf("--name %q cannot name a repository. Start with a letter, and use only letters, digits, _, - and dots", o.Name)
-	}
 
-	slices.Sort(o.Roots)
-	o.Roots = slices.Compact(o.Roots)
+	o.Roots, o.WantsModule = sortedSet(append(roots, exports...)), roots == nil
 	o.Source = absolute(o.Source)
 	if match := endingVersion.FindStringSubmatch(archiveSuffix.ReplaceAllString(filepath.Base(o.Source), "")); o.Version == "" && match != nil {
 		o.Version = match[1]
@@ -124,3 +153,26 @@ func checkText(arguments []string) error {
 
 // Folder is the draft's package.
 func (o *options) Folder() string { return "third_party/" + o.Name }
+
+// RootsOption is the one that gave the roots.
+func (o *options) RootsOption() string {
+	if o.WantsModule {
+		return "--exports"
+	}
+	return "--roots"
+}
+
+func (o *options) compilerFlags() (flags []string) {
+	for _, macro := range o.Defines {
+		flags = append(flags, "-D"+macro)
+	}
+	for _, folder := range o.OtherHeaders {
+		flags = append(flags, "-isystem", folder)
+	}
+	return flags
+}
+
+// isChosen reports whether --library lets a source in.
+func (o *options) isChosen(source string) bool {
+	return len(o.Library) == 0 || slices.ContainsFunc(o.Library, func(folder string) bool { return isBelow(source, folder) })
+}

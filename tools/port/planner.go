@@ -1,228 +1,237 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"path"
-	"regexp"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"rules_wasm_c/internal/selection"
+	"rules_wasm_c/tools/port/internal/ccargs"
+	"rules_wasm_c/tools/port/internal/recipe"
 )
 
-// Autoconf's convention: sources include config.h only if this is defined.
-const configSwitch = "HAVE_CONFIG_H"
-
-var cComment = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*`)
-
-// planner finds the selection and its include folders, by compiling.
+// planner turns a recipe into a plan.
 type planner struct {
-	*options
-	tree         *tree
-	compiler     *compiler
-	sources      []string
-	localDefines []string
-	units        map[string]unit // the latest result for each source and public header
+	*porter
+	recipe   *recipe.Recipe
+	compiler *compiler
+	scrub    func(string) string // of a build
+	guesser  *guesser            // or of a guess
 
-	probing sync.Mutex
-	headers map[place]*configHeader
+	remedies recipe.Flags
+	objects  []*object // all that may be linked
+	whole    []*object // those of the libraries that users are meant to link
 }
 
-func newPlanner(o *options, t *tree, c *compiler) *planner {
-	p := &planner{options: o, tree: t, compiler: c, sources: t.sources(o.Library), units: map[string]unit{}, headers: map[place]*configHeader{}}
-	isConfig := func(name string) bool { return strings.HasSuffix(headerOf(name), "config.h") }
-	if slices.ContainsFunc(t.files, isConfig) {
-		p.localDefines = []string{configSwitch}
-	}
-	return p
+// plan is what the draft says about the sources.
+type plan struct {
+	BuildFile, FoundVersion string
+	Hosted                  bool
+	Parts                   []*part // the first is the target that users name
+	Headers                 []*configHeader
+	Files                   map[string]string // the draft's own, beyond the usual three
+	Licences                []string
+	PublicHeaders           []string // as users include them
+	Remedies                recipe.Flags
+	Exports, Omitted        []string          // of the module; the second cannot be linked
+	Renamed                 map[string]string // by root: what a macro makes of it
+	Broken                  []string          // the errors of files that may matter
+	Selected, Candidates    int
+	needs
 }
 
-// plan first lets each file find headers for itself, so that a file which is left out adds no
-// folder. It then compiles the selection with one search for all, until that no longer grows.
+func (p *plan) flaws() int { return len(p.Broken) + len(p.Omitted) }
+
 func (p *planner) plan() (*plan, error) {
-	if len(p.sources) == 0 {
-		return nil, fmt.Errorf("found no .c file in %s. %s", p.Source, p.whereElse())
+	if err := p.compileLibraries(); err != nil {
+		return nil, err
 	}
-	shared, todo := search{}, p.sources
-	var report selection.Report
-	for {
-		if err := p.compileAll(todo, shared); err != nil {
+	public, err := p.readPublicHeaders()
+	if err != nil {
+		return nil, err
+	}
+	result := &plan{FoundVersion: p.recipe.Version, Files: map[string]string{}, Remedies: p.remedies, Candidates: len(p.objects)}
+	if p.guesser != nil {
+		result.Candidates, result.Remedies = len(p.guesser.sources), p.guesser.remedies
+	}
+	var roots []string
+	if len(p.Roots) > 0 {
+		if roots, result.Renamed, err = p.resolveRoots(p.objects, p.expandInPublicHeaders); err != nil {
 			return nil, err
 		}
-		if report = selection.Follow(p.library(p.sources), report.Needed, p.Roots); report.Incomplete {
-			return nil, p.explain(report)
-		}
-		grown := maps.Clone(shared)
-		for _, name := range report.Needed {
-			grown.add(p.units[name].search, false)
-		}
-		public, err := p.publish(report.Needed, grown)
-		if err != nil {
-			return nil, err
-		}
-		stale := slices.ContainsFunc(report.Needed, func(name string) bool { return !slices.Contains(todo, name) })
-		if maps.Equal(grown, shared) && !stale {
-			return p.describe(report.Needed, public, shared)
-		}
-		shared, todo = grown, beside(report.Needed, p.sources)
+	} else if roots = public.functions(p.whole); len(roots) == 0 {
+		return nil, errors.Join(brokenError(p.whole), errors.New("no public header declares a function that the library defines. Name some with --exports"))
 	}
+
+	selected := p.selectFor(roots)
+	if err := p.link(result, selected, roots, public); err != nil {
+		return nil, err
+	}
+	result.Selected = len(selected)
+	for _, name := range p.recipe.Headers {
+		result.PublicHeaders = append(result.PublicHeaders, name)
+	}
+	result.PublicHeaders = sortedSet(result.PublicHeaders)
+	result.Parts = p.divide(selected, roots, public)
+	p.addLicences(result, selected, public)
+	return result, p.addMadeFiles(result)
 }
 
-func (p *planner) compileAll(names []string, shared search, more ...string) error {
-	units, problems := make([]unit, len(names)), make([]error, len(names))
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	var running sync.WaitGroup
-	for i, name := range names {
-		slots <- struct{}{}
-		running.Go(func() {
-			units[i], problems[i] = p.compile(name, shared, more...)
-			<-slots
-		})
+func (p *planner) compileLibraries() error {
+	libraries := p.chooseLibraries()
+	if err := p.compileAll(libraries); err != nil || p.guesser != nil {
+		return err
 	}
-	running.Wait()
-	for i, name := range names {
-		if problems[i] != nil {
-			return problems[i]
+	if changed, err := p.applyValues(); err != nil {
+		return err
+	} else if changed {
+		p.compiler = newCompiler(p.toolchain, p.recipe.Root)
+		if err := p.compileAll(libraries); err != nil {
+			return err
 		}
-		p.units[name] = units[i]
+	}
+	var err error
+	if p.remedies, err = findRemedies(filter(p.whole, (*object).isBroken), func(o *object, flags recipe.Flags) (*object, error) { return p.compile(o.Unit, flags) }); err != nil {
+		return err
+	}
+	return p.compileAll(libraries)
+}
+
+func (p *planner) compile(unit recipe.Unit, more recipe.Flags) (*object, error) {
+	unit.Flags = unit.With(more)
+	return p.compiler.compile(unit, p.recipe.Includes, ccargs.IsCXX(unit.Path))
+}
+
+// chooseLibraries leaves out tests' libraries and shared twins, and puts the chief one first.
+func (p *planner) chooseLibraries() (chosen []recipe.Library) {
+	rank := func(l recipe.Library) (points int) {
+		for _, merit := range []bool{l.Installed, !l.Shared, strings.Contains(strings.ToLower(l.Name), stem(p.Name))} {
+			if points *= 2; merit {
+				points++
+			}
+		}
+		return points
+	}
+	paths := func(l recipe.Library) []string {
+		return sortedSet(collect(l.Units, func(u recipe.Unit) []string { return []string{u.Path} }))
+	}
+	all := slices.Clone(p.recipe.Libraries)
+	slices.SortStableFunc(all, func(a, b recipe.Library) int {
+		return cmp.Or(rank(b)-rank(a), len(b.Units)-len(a.Units), cmp.Compare(a.Name, b.Name))
+	})
+	for _, library := range all {
+		isAside := len(p.Library) == 0 && len(chosen) > 0 && !slices.ContainsFunc(paths(library), func(name string) bool { return !recipe.IsAside(name) })
+		library.Units = filter(library.Units, func(u recipe.Unit) bool { return p.isChosen(u.Path) })
+		isTwin := library.Shared && slices.ContainsFunc(chosen, func(l recipe.Library) bool { return !l.Shared && slices.Equal(paths(l), paths(library)) })
+		if len(library.Units) > 0 && !isAside && !isTwin {
+			chosen = append(chosen, library)
+		}
+	}
+	return chosen
+}
+
+// compileAll sets the objects. A library that defines what an earlier one does is another form of it, and is not taken whole.
+func (p *planner) compileAll(libraries []recipe.Library) error {
+	p.objects, p.whole = nil, nil
+	anyInstalled := slices.ContainsFunc(libraries, func(l recipe.Library) bool { return l.Installed })
+	seen, defined := map[string]bool{}, map[string]bool{}
+	for _, library := range libraries {
+		units := filter(library.Units, func(u recipe.Unit) bool {
+			key := u.Path + u.Key()
+			defer func() { seen[key] = true }()
+			return !seen[key]
+		})
+		objects, err := inParallel(units, func(u recipe.Unit) (*object, error) { return p.compile(u, p.remedies) })
+		if err != nil {
+			return err
+		}
+		strong := collect(objects, func(o *object) []string { return o.strongSymbols() })
+		isRival := slices.ContainsFunc(strong, func(symbol string) bool { return defined[symbol] })
+		if p.objects = append(p.objects, objects...); (library.Installed || !anyInstalled) && !isRival {
+			p.whole = append(p.whole, objects...)
+			for _, symbol := range strong {
+				defined[symbol] = true
+			}
+		}
+	}
+	if len(p.objects) == 0 {
+		return errors.New("no source of its libraries is below --library")
 	}
 	return nil
 }
 
-// compile adds to a copy of the search for as long as the tree has a header that the file misses.
-func (p *planner) compile(name string, shared search, more ...string) (unit, error) {
-	own := maps.Clone(shared)
-	for {
-		flags, err := p.flags(own)
-		if err != nil {
-			return unit{}, err
-		}
-		u, err := p.compiler.compile(name, append(flags, more...))
-		where, found := locate(p.tree.files, u.Error)
-		if _, tried := own[where]; err != nil || !found || tried {
-			u.search, u.Error = own, strings.ReplaceAll("\n"+u.Error, "\n"+treeLink, "\n")[1:]
-			return u, err
-		}
-		own[where] = false
-	}
+func (o *object) strongSymbols() []string {
+	weak := setOf(o.symbols.Weak)
+	return filter(o.symbols.Defines, func(symbol string) bool { return !weak[symbol] })
 }
 
-func (p *planner) flags(s search) (flags []string, err error) {
-	for _, macro := range p.localDefines {
-		flags = append(flags, "-D"+macro)
-	}
-	for _, where := range s.sorted() {
-		switch {
-		case where.template != "":
-			header, err := p.header(where)
-			if err != nil {
-				return nil, err
-			}
-			flags = append(flags, "-I"+header.folder)
-		case s[where]:
-			flags = append(flags, "-isystem", treeLink+where.folder)
-		default:
-			flags = append(flags, "-I"+treeLink+where.folder)
-		}
-	}
-	return flags, nil
-}
-
-// library leaves out programs, whose own functions may have the names of a library's.
-func (p *planner) library(names []string) (files []selection.File) {
-	for _, name := range names {
-		file := p.units[name].File
-		if !definesAny(file, "main", "__main_argc_argv", "__main_void") || definesAny(file, p.Roots...) {
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-func definesAny(file selection.File, symbols ...string) bool {
-	return slices.ContainsFunc(symbols, func(symbol string) bool { return slices.Contains(file.Defines, symbol) })
-}
-
-// publish finds the headers that declare the roots, and marks what their users need in the search.
-// It returns how to include each, by its path in the tree.
-func (p *planner) publish(needed []string, s search) (map[string]string, error) {
-	public := map[string]string{}
-	for _, root := range p.Roots {
-		definer := needed[slices.IndexFunc(needed, func(name string) bool { return definesAny(p.units[name].File, root) })]
-		for where := range p.units[definer].search {
-			if where.template != "" && p.mentions(where.template, root) {
-				public[where.template], s[where] = where.out, true
+// selectFor returns what the roots need. If the user has named none, that includes the whole libraries.
+func (p *planner) selectFor(roots []string) []*object {
+	var files []selection.File
+	var preferred, followed []string
+	for i, o := range p.objects {
+		// A source may have several objects, so its path is no key.
+		files = append(files, o.symbols)
+		if files[i].Path = fmt.Sprint(i); slices.Contains(p.whole, o) && !o.isBroken() {
+			preferred = append(preferred, files[i].Path)
+			if len(p.Roots) == 0 {
+				followed = append(followed, o.strongSymbols()...)
 			}
 		}
-		included := p.units[definer].included
-		at := slices.IndexFunc(included, func(name string) bool { return path.Ext(name) == ".h" && p.mentions(name, root) })
-		if at < 0 || public[included[at]] != "" {
-			continue
-		}
-		header, home := included[at], place{}
-		for where := range s {
-			if where.template == "" && isBelow(header, where.folder) && (home.folder == "" || home.folder == "." || isBelow(where.folder, home.folder)) {
-				home = where
-			}
-		}
-		if home.folder == "" {
-			home.folder = path.Dir(header)
-		}
-		u, err := p.compile(header, search{home: true})
-		if err != nil {
-			return nil, err
-		}
-		s.add(u.search, true)
-		p.units[header], public[header] = u, strings.TrimPrefix(header, home.folder+"/")
 	}
-	return public, nil
-}
-
-// mentions is whether a file has a name outside its comments.
-func (p *planner) mentions(file, symbol string) bool {
-	text := p.tree.read(file)
-	return strings.Contains(text, symbol) &&
-		regexp.MustCompile(`(?m)(^|[\s*(])`+regexp.QuoteMeta(symbol)+`\b\s*([()\[;=,]|\w+\s*\()`).MatchString(cComment.ReplaceAllString(text, " "))
-}
-
-// brokenDefiners gives the first error of each file that does not compile and may define one of some symbols.
-func (p *planner) brokenDefiners(symbols []string) (lines []string) {
-	for _, name := range p.sources {
-		if u := p.units[name]; u.Error != "" && slices.ContainsFunc(symbols, func(symbol string) bool { return p.mentions(name, symbol) }) {
-			lines = append(lines, name+": "+u.FirstError())
+	needed := setOf(selection.Follow(files, preferred, append(followed, roots...)).Needed)
+	var selected []*object
+	for i, o := range p.objects {
+		if needed[files[i].Path] {
+			selected = append(selected, o)
 		}
 	}
-	return lines
+	return selected
 }
 
-func (p *planner) explain(report selection.Report) error {
-	const mend = "Mend that with --define or --value, give --headers for a library that this one includes, or leave the file out with --library."
-	undefined := slices.DeleteFunc(slices.Clone(p.Roots), func(root string) bool { return !slices.Contains(report.Outside, root) })
-	if len(undefined) == 0 {
-		return errors.New("the selected files do not compile with one set of include folders:\n" + strings.Join(report.Problems, "\n") + "\n" + mend)
+// link finds the system libraries, and the module's exports.
+func (p *planner) link(result *plan, selected []*object, roots []string, public *publicHeaders) (err error) {
+	if result.needs, err = p.needsOf(selected, roots); err != nil {
+		return err
 	}
-	cause := "no file that compiles for wasm32 defines " + strings.Join(undefined, ", ")
-	if broken := p.brokenDefiners(undefined); len(broken) > 0 {
-		return fmt.Errorf("%s. These may, but do not compile:\n  %s\n%s", cause, strings.Join(broken, "\n  "), mend)
+	undefined := result.Undefined
+	if len(p.Roots) > 0 {
+		suspects := p.brokenDefiners(p.objects, undefined)
+		if result.Exports, result.Broken = roots, describeBroken(suspects); p.WantsModule && len(undefined) > 0 {
+			return errors.Join(brokenError(suspects), fmt.Errorf("the exports reach %s, which nothing defines. Export less, or use --roots and define those in a module of your own", some(undefined)))
+		}
+		return nil
 	}
-	return fmt.Errorf("%s. Correct --roots: a macro or a static function cannot be one. %s", cause, p.whereElse())
-}
 
-func (p *planner) whereElse() string {
-	advice := "--library chooses the folders to search; without it, those of tests, examples and the like are skipped."
-	if len(p.tree.hidden) > 0 {
-		advice += fmt.Sprintf(" A BUILD file hides %q: remove it, or give --source an archive.", p.tree.hidden)
+	// A host has little use for C++ functions if there are C ones.
+	exports := filter(roots, func(symbol string) bool { return !isMangled(symbol) })
+	if len(exports) == 0 {
+		exports = roots
 	}
-	return advice
-}
-
-// beside lists the files that share a folder with one of some others.
-func beside(others, files []string) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		return !slices.ContainsFunc(others, func(other string) bool { return path.Dir(other) == path.Dir(file) })
-	})
+	if result.Omitted, err = p.reaching(selected, exports, undefined); err != nil {
+		return err
+	}
+	omitted := setOf(result.Omitted)
+	result.Exports = filter(exports, func(symbol string) bool { return !omitted[symbol] })
+	broken := filter(p.objects, func(o *object) bool { return o.isBroken() && (p.guesser != nil || slices.Contains(p.whole, o)) })
+	lost := p.lostFunctions(broken, public)
+	if p.guesser != nil {
+		broken = p.brokenDefiners(broken, slices.Concat(lost, undefined))
+	}
+	if result.Broken = describeBroken(broken); len(lost)+len(omitted) > len(result.Exports) {
+		var lacking error
+		if len(undefined) > 0 {
+			lacking = fmt.Errorf("nothing defines %s", some(undefined))
+		}
+		return errors.Join(brokenError(broken), lacking, errors.New("so most of the library's functions cannot be linked. Name those that you need with --exports or --roots"))
+	}
+	if len(result.Exports) < len(roots) {
+		result.needs, err = p.needsOf(selected, result.Exports)
+		if result.Undefined = undefined; len(omitted) == 0 {
+			result.Undefined = nil
+		}
+	}
+	return err
 }

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,7 +12,7 @@ import (
 // tree is the library's files, as Bazel will see them.
 type tree struct {
 	root   string
-	files  []string // relative to root
+	files  []string // relative to root, in order
 	hidden []string // folders that a BUILD file of their own takes out of a local tree
 	pin    pin
 }
@@ -24,11 +22,6 @@ type pin struct {
 	SHA256, StripPrefix, Archive string
 	Path                         string // from the module's folder, if it is inside that
 }
-
-var (
-	licenceName = regexp.MustCompile(`(?i)^((un)?licen[cs]es?|copying|copyright)([-._][\w.-]+)?$|^licen[cs]es/[^/]+$`)
-	sideFolder  = regexp.MustCompile(`(?i)(^|/)(tests?|testing|testsuite|examples?|samples?|demos?|docs?|contrib|fuzz\w*|bench\w*)/`)
-)
 
 func openTree(o *options, workspace, scratch string) (*tree, error) {
 	t := &tree{root: o.Source, pin: pin{Path: o.Source}}
@@ -50,6 +43,7 @@ func openTree(o *options, workspace, scratch string) (*tree, error) {
 		}
 	}
 	err = fs.WalkDir(os.DirFS(t.root), ".", t.visit)
+	slices.Sort(t.files)
 	return t, err
 }
 
@@ -74,23 +68,20 @@ func (t *tree) isFile(name string) bool {
 }
 
 // read is for searches, in which a file that cannot be read has no match.
-func (t *tree) read(name string) string {
-	text, _ := os.ReadFile(filepath.Join(t.root, name))
+func (t *tree) read(name string) string { return readFrom(t.root, name) }
+
+// readFrom also takes an absolute path.
+func readFrom(root, name string) string {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(root, name)
+	}
+	text, _ := os.ReadFile(name)
 	return string(text)
 }
 
-func (t *tree) filter(keep func(string) bool) []string {
-	return slices.DeleteFunc(slices.Clone(t.files), func(name string) bool { return !keep(name) })
-}
-
-func (t *tree) licences() []string { return t.filter(licenceName.MatchString) }
-
-// sources lists the C files below some folders, or with none, those that may belong to the library.
-func (t *tree) sources(folders []string) []string {
-	return t.filter(func(name string) bool {
-		wanted := slices.ContainsFunc(folders, func(folder string) bool { return isBelow(name, folder) })
-		return path.Ext(name) == ".c" && (wanted || len(folders) == 0 && !sideFolder.MatchString(name))
-	})
+func (t *tree) has(name string) bool {
+	_, found := slices.BinarySearch(t.files, name)
+	return found
 }
 
 func isBelow(name, folder string) bool { return folder == "." || strings.HasPrefix(name, folder+"/") }

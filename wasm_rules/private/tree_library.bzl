@@ -5,6 +5,7 @@ load("@rules_cc//cc:find_cc_toolchain.bzl", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":cc.bzl", "compiler_command", "configure")
+load(":helper.bzl", "label_text")
 load(":languages.bzl", "COMPILE_ACTIONS", "HEADER_SUFFIXES", "compile_action", "require_sources")
 load(":licenses.bzl", "OwnLicensesInfo")
 load(":patterns.bzl", "select_paths")
@@ -38,6 +39,20 @@ def _read_tree(ctx):
         fail("`tree` has no source file under \"{}\". Correct `tree` or `strip_prefix`.".format(root))
     return roots.keys(), tree
 
+def _one_file(target, attribute):
+    files = target[DefaultInfo].files.to_list()
+    if len(files) != 1:
+        fail("`{}` has {}, which is {} files. Name one file.".format(attribute, label_text(target.label), len(files)))
+    return files[0]
+
+def _add_generated(ctx, tree):
+    """Returns what `_read_tree` does, for one folder of links to both kinds of file. So each can include the other by a relative path."""
+    linked = {}
+    for path, file in (tree | {path: _one_file(target, "generated") for path, target in ctx.attr.generated.items()}).items():
+        linked[path] = ctx.actions.declare_file("{}.tree/{}".format(ctx.label.name, path))
+        ctx.actions.symlink(output = linked[path], target_file = file)
+    return [paths.join(ctx.bin_dir.path, ctx.label.workspace_root, ctx.label.package, ctx.label.name + ".tree")], linked
+
 def _select_small(ctx, tree, sources):
     # `srcs` is empty until the first update.
     if sources and not ctx.attr.srcs_vary:
@@ -48,6 +63,12 @@ def _select_small(ctx, tree, sources):
 
 def _tree_library_impl(ctx):
     roots, tree = _read_tree(ctx)
+    licenses = [
+        struct(name = name, file = select_paths(tree, [path], "license_files")[path])
+        for name, path in ctx.attr.license_files.items()
+    ] + [struct(name = name, file = _one_file(target, "license_files")) for name, target in ctx.attr.license_labels.items()]
+    if ctx.attr.generated:
+        roots, tree = _add_generated(ctx, tree)
     sources = select_paths(tree, ctx.attr.srcs, "srcs", ctx.attr.exclude)
     require_sources(sources, "srcs")
     if ctx.attr.hdrs:
@@ -93,15 +114,11 @@ def _tree_library_impl(ctx):
             **configure(ctx)
         )
 
-    licenses = [
-        struct(name = name, file = select_paths(tree, [path], "license_files")[path])
-        for name, path in ctx.attr.license_files.items()
-    ]
     compilers = {action: compiler_command(ctx, private.compilation_context, flags, action) for action in COMPILE_ACTIONS}
     return [
         CcInfo(compilation_context = public.compilation_context, linking_context = linking),
         DefaultInfo(files = depset(objects.objects or objects.pic_objects)),
-        OwnLicensesInfo(texts = licenses),
+        OwnLicensesInfo(texts = licenses, tree = ctx.attr.tree.label),
         TreeLibraryInfo(compilers = compilers, selected = sources.keys(), tree = tree),
     ]
 
@@ -112,10 +129,12 @@ tree_library = rule(
         "defines": attr.string_list(),
         "deps": attr.label_list(providers = [CcInfo]),
         "exclude": attr.string_list(),
+        "generated": attr.string_keyed_label_dict(allow_files = True),
         "hdrs": attr.string_list(),
         "implementation_deps": attr.label_list(providers = [CcInfo]),
         "includes": attr.string_list(),
         "license_files": attr.string_dict(),
+        "license_labels": attr.string_keyed_label_dict(allow_files = True),
         "local_defines": attr.string_list(),
         "private_includes": attr.string_list(),
         "small": attr.string_list(),

@@ -1,15 +1,15 @@
 """Compile, link, wasm-opt and policy check."""
 
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
-load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//wasm_rules/private/toolchain:profile_flags.bzl", "COLD_CUTOFF")
 load("//wasm_rules/private/toolchain:toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":component_script.bzl", "component_script")
 load(":declaration.bzl", "DECLARATION_ATTRS", "declare")
 load(":go_runner.bzl", "go_runner", "runfile", "runner_attr")
-load(":helper.bzl", "HELPER_ATTR", "label_text", "paths", "run_helper")
+load(":helper.bzl", "HELPER_ATTR", "paths", "run_helper")
 load(":licenses.bzl", "linked_licenses", "write_licenses")
+load(":link_inputs.bzl", "link_inputs")
 load(":macros.bzl", "inner_attrs", "lists")
 load(":providers.bzl", "SystemLibraryInfo", "WasmModuleInfo")
 load(":sizes.bzl", "KIB", "size_text")
@@ -20,24 +20,6 @@ _WASI = Label("//wasm_rules/libs:wasi")
 
 # tools/actions/updater finds the counts by these. It stands in for the runtime that clang names.
 _COUNTING_FLAGS = ["-Wl,--allow-undefined"] + ["-Wl,--export=__{}___llvm_prf_{}".format(end, part) for end in ("start", "stop") for part in ("data", "names")]
-
-def _link_inputs(cc_infos):
-    """Returns archives, what is linked whole, flags and other files, in link order, and the target of each."""
-    inputs = struct(archives = [], whole = [], flags = [], others = [], owners = {})
-    linking = cc_common.merge_cc_infos(cc_infos = cc_infos).linking_context
-    for linker_input in linking.linker_inputs.to_list():
-        inputs.flags.extend(linker_input.user_link_flags)
-        inputs.others.extend(linker_input.additional_inputs)
-        for library in linker_input.libraries:
-            archive = library.static_library or library.pic_static_library
-            if not archive:
-                fail("{} is a shared library, which a module cannot link. Build it from source.".format(label_text(linker_input.owner)))
-
-            # An archive that is always linked goes in as its objects, with no wait for an archiver to copy them.
-            files = (library.objects or [archive]) if library.alwayslink else [archive]
-            (inputs.whole if library.alwayslink else inputs.archives).extend(files)
-            inputs.owners.update({file.path: label_text(linker_input.owner) for file in files})
-    return inputs
 
 def _own_link_flags(ctx):
     for flag in ctx.attr.linkopts:
@@ -57,14 +39,14 @@ def _build(ctx):
 
     linker = ctx.toolchains[TOOLCHAIN_TYPE].wasm_ld
     system = [getattr(library[SystemLibraryInfo], "beside_wasi" if declaration.wasi else "cc_info") for library in libs]
-    link = _link_inputs([dep[CcInfo] for dep in ctx.attr.deps] + system)
+    link = link_inputs([dep[CcInfo] for dep in ctx.attr.deps] + system)
     link_files = [linker.files] + link.whole + link.archives + link.others
     request = {
         "declaration": declaration,
         "linker": linker.executable.path,
         "whole": paths(link.whole),
         "archives": paths(link.archives),
-        "system": paths(_link_inputs(system).archives),
+        "system": paths(link_inputs(system).archives),
         "libs": [library.label.name for library in libs],
         "flags": link.flags + _own_link_flags(ctx) + (_COUNTING_FLAGS if counting else ["-Wl,-mllvm," + COLD_CUTOFF] if ctx.attr.profile else []),
         "exceptions": ctx.attr.exceptions,

@@ -71,7 +71,7 @@ _wasm_sources_update = rule(implementation = _follow_impl, attrs = runner_attr("
 def wasm_sources(
         name,
         tree,
-        roots,
+        roots = None,
         srcs = [],
         library = ["**/*.c"],
         strip_prefix = "",
@@ -86,6 +86,8 @@ def wasm_sources(
         deps = [],
         implementation_deps = [],
         license_files = {},
+        generated = {},
+        exceptions = False,
         **kwargs):
     """Compiles only the files that you need from another project's sources. List the target in `deps` like a `cc_library`.
 
@@ -95,7 +97,7 @@ def wasm_sources(
     Args:
       name: the target's name.
       tree: a `filegroup` of upstream's files: `@REPO//:tree` of `upstream_tree`, or your own.
-      roots: the functions and variables that your code uses.
+      roots: the functions and variables that your code uses. If you leave this out, `srcs` is taken as it is, and there is no check.
       srcs: the files to compile, by path in the tree: C (`.c`), C++ (`.cc`, `.cpp`, `.cxx`, `.c++`, `.C`)
         or WebAssembly assembly (`.s`, `.S`, `.asm`). Any other is an error.
       library: patterns for the sources of upstream's own library, from which `srcs` is chosen.
@@ -110,7 +112,9 @@ def wasm_sources(
       small: files of `srcs` that seldom run, and are to be compiled for size.
       deps: as in `cc_library`.
       implementation_deps: as in `cc_library`.
-      license_files: dict of a title, such as `"zlib 1.3"`, to the path of that licence in the tree.
+      license_files: dict of a title, such as `"zlib 1.3"`, to the path of that licence in the tree, or to a file of your own as `":FILE"`.
+      generated: dict of a path to the file or `wasm_config_header` that joins the tree there, for what upstream's build would make.
+      exceptions: whether the check compiles C++ with exceptions. The module's own `exceptions` decides how it is built.
       **kwargs: the attributes of any target.
     """
     inner = inner_attrs(kwargs)
@@ -120,6 +124,7 @@ def wasm_sources(
 
     # Only what depends on the library decides its platform; `//...` does not build it for the host.
     tags = kwargs.pop("tags", [])
+    own_licenses = {title: path for title, path in license_files.items() if path.startswith(":")} if type(license_files) == "dict" else {}
     tree_library(
         name = name,
         tree = tree,
@@ -135,12 +140,16 @@ def wasm_sources(
         small = small,
         deps = deps,
         implementation_deps = implementation_deps,
-        license_files = license_files,
+        license_files = {title: path for title, path in license_files.items() if title not in own_licenses} if own_licenses else license_files,
+        license_labels = own_licenses,
+        generated = generated,
         tags = ["manual"],
         **kwargs
     )
+    if roots == None:
+        return
     only_c = all([pattern.endswith(".c") for patterns in (srcs, library) if type(patterns) == "list" for pattern in patterns])
     libs = [] if only_c else [Label("//wasm_rules/libs:cxx")]
-    _symbols(name = name + ".symbols", selection = name, library = library, libs = libs, roots = roots, **inner)
+    _symbols(name = name + ".symbols", selection = name, library = library, libs = libs, roots = roots, exceptions = exceptions, **inner)
     _wasm_sources_test(name = name + ".check", symbols = name + ".symbols", size = "small", tags = tags)
     _wasm_sources_update(name = name + ".update", symbols = name + ".symbols", **inner)

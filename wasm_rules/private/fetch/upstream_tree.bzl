@@ -19,6 +19,8 @@ def _upstream_tree_impl(ctx):
     fetcher = ctx.os.environ.get("RULES_WASM_C_PACKAGE_FETCHER")
     if fetcher and ctx.attr.package:
         _extract_package(ctx, fetcher, ctx.attr.package)
+    elif fetcher:
+        _extract_offline(ctx)
     else:
         ctx.download_and_extract(url = ctx.attr.urls, sha256 = ctx.attr.sha256, stripPrefix = ctx.attr.strip_prefix)
     if ctx.attr.files:
@@ -28,6 +30,14 @@ def _upstream_tree_impl(ctx):
     _delete_build_files(ctx)
     ctx.file("BUILD.bazel", (ctx.read(ctx.attr.build_file) + "\n" if ctx.attr.build_file else "") + _BUILD)
     return ctx.repo_metadata(reproducible = True)
+
+def _extract_offline(ctx):
+    """Bazel finds a file in --distdir by the end of its URL, but only if that URL is not blocked."""
+    name = ctx.attr.urls[0].partition("?")[0].rpartition("/")[2]
+    urls = ctx.attr.urls + ["file:///nonexistent/" + name]
+    if not ctx.download_and_extract(url = urls, sha256 = ctx.attr.sha256, stripPrefix = ctx.attr.strip_prefix, allow_fail = True).success:
+        fail(("Bazel's downloads are off, and it has no {} with the pinned sha256. Put that file in a folder and pass --distdir=FOLDER, " +
+              "or set RULES_WASM_C_USE_REGISTRY=1.").format(name))
 
 def _extract_package(ctx, fetcher, package):
     archive = "package.tmp/" + package["file"]

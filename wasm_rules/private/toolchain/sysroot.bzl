@@ -16,7 +16,12 @@ _OURS = {
     "wasi": Label("//wasm_rules/libs/wasi"),
 }
 
+def _write_lacking(ctx, names):
+    """Tells the port command which of the system libraries it must do without."""
+    ctx.file("libs.bzl", "LACKING = {}\n".format(names))
+
 def _default_sysroot_impl(ctx):
+    _write_lacking(ctx, [])
     alias = "alias(name = \"{}\", actual = \"{}\", visibility = [\"//visibility:public\"])\n"
     ctx.file("BUILD.bazel", "".join([alias.format(name, label) for name, label in _OURS.items()]))
 
@@ -38,6 +43,8 @@ def _sysroot_impl(ctx):
     root = obtain(ctx)
     arguments = {kind: _holding(root, [kind + "/" + ctx.attr.target, kind], name) for kind, name in {"include": "stdio.h", "lib": "libc.a"}.items()}
     ctx.file("BUILD.bazel", _BUILD.format(macro = Label(":sysroot_targets.bzl"), triple = repr(ctx.attr.target), **{key: repr(value) for key, value in arguments.items()}))
+    optional = {"cxx": "libc++.a", "wasi": "crt1-command.o"}
+    _write_lacking(ctx, ["no_host"] + [name for name, file in optional.items() if not root.get_child(arguments["lib"].removeprefix("root/"), file).exists])
 
     # All of it, since its links may point anywhere within.
     return keep(ctx, {"root": root})

@@ -8,11 +8,12 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"rules_wasm_c/internal/linkprobe"
 )
 
 // override is a member of a user's archive that defines what a system library does.
@@ -42,7 +43,7 @@ func (r *Request) runLinker(scratch string, moreObjects, flags []string) (string
 	attempt := *r
 	attempt.Whole = slices.Concat(r.Whole, moreObjects)
 	for {
-		message, failure := runWithParams(r.Linker, filepath.Join(scratch, "params"), slices.Concat(attempt.arguments(), flags))
+		message, failure := linkprobe.Run(r.Linker, filepath.Join(scratch, "params"), slices.Concat(attempt.arguments(), flags))
 		if losers := r.losers(message, candidates); len(losers) > 0 {
 			for _, loser := range losers {
 				file := filepath.Join(scratch, fmt.Sprintf("%d-%s", len(r.overrides), filepath.Base(loser.name)))
@@ -57,19 +58,6 @@ func (r *Request) runLinker(scratch string, moreObjects, flags []string) (string
 			return traceLine.ReplaceAllString(message, ""), failure
 		}
 	}
-}
-
-func runWithParams(program, params string, arguments []string) (string, error) {
-	var lines strings.Builder
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-	for _, argument := range arguments {
-		fmt.Fprintf(&lines, "\"%s\"\n", quote.Replace(argument))
-	}
-	if err := os.WriteFile(params, []byte(lines.String()), 0o666); err != nil {
-		return "", err
-	}
-	message, err := exec.Command(program, "@"+params).CombinedOutput()
-	return string(message), err
 }
 
 // possibleOverrides has an entry for each symbol that is in both a user's archive and a system library.

@@ -22,7 +22,8 @@ func TestPlaceholders(t *testing.T) {
 		"#define HIDDEN @HIDDEN@":               "#define HIDDEN ",
 		"#define LIMIT @LIMIT@":                 "#define LIMIT 0",
 	} {
-		variables, format := configheader.Variables(template)
+		format := configheader.FormatOf(template)
+		variables := configheader.Variables(template, format)
 		got, err := configheader.Fill(template, format, map[string]configheader.Value{variables[0].Name: placeholder(variables[0], format, "1.20.3")})
 		if got != want {
 			t.Errorf("%q gave %q, %v; want %q", template, got, err, want)
@@ -33,15 +34,15 @@ func TestPlaceholders(t *testing.T) {
 func TestLocateTakesTheNearestHeader(t *testing.T) {
 	files := []string{"a/util.h", "b/inc/util.h", "cmake/config.h.in", "include/x/api.h", "lib/config.h.in", "lib/zconf.h", "lib/zconf.h.in", "tests/x/api.h", "xutil.h"}
 	for missing, want := range map[string]place{
-		"tree/b/f.c:1:2: fatal error: 'util.h'":       {folder: "b/inc"},
-		"tree/./a/s/f.c:1:2: fatal error: 'util.h'":   {folder: "a"},
-		"tree/f.c:1:2: error: 'x/api.h'":              {folder: "include"},
-		"tree/a/f.c:1:2: fatal error: 'a/util.h'":     {folder: "."},
-		"tree/f.c:1:2: fatal error: 'zconf.h'":        {folder: "lib"},
-		"tree/f.c:1:2: fatal error: 'lib/config.h'":   {template: "lib/config.h.in", out: "lib/config.h"},
-		"tree/cmake/f.c:1:2: fatal error: 'config.h'": {template: "cmake/config.h.in", out: "config.h"},
-		"tree/f.c:1:2: fatal error: 'windows.h'":      {},
-		"tree/f.c:1:2: fatal error: '../config.h'":    {},
+		"b/f.c:1:2: fatal error: 'util.h'":       {folder: "b/inc"},
+		"./a/s/f.c:1:2: fatal error: 'util.h'":   {folder: "a"},
+		"f.c:1:2: error: 'x/api.h'":              {folder: "include"},
+		"a/f.c:1:2: fatal error: 'a/util.h'":     {folder: "."},
+		"f.c:1:2: fatal error: 'zconf.h'":        {folder: "lib"},
+		"f.c:1:2: fatal error: 'lib/config.h'":   {template: "lib/config.h.in", out: "lib/config.h"},
+		"cmake/f.c:1:2: fatal error: 'config.h'": {template: "cmake/config.h.in", out: "config.h"},
+		"f.c:1:2: fatal error: 'windows.h'":      {},
+		"f.c:1:2: fatal error: '../config.h'":    {},
 	} {
 		if got, found := locate(files, missing+" file not found\n"); got != want || found != (want != place{}) {
 			t.Errorf("%s gave %+v; want %+v", missing, got, want)
@@ -58,14 +59,14 @@ func FuzzDraft(f *testing.F) {
 		if where, found := locate([]string{"a/config.h.in"}, text); found && !filepath.IsLocal(where.out) {
 			t.Errorf("%q would be written outside its folder", where.out)
 		}
-		variables, format := configheader.Variables(text)
-		for _, v := range variables {
+		format := configheader.FormatOf(text)
+		for _, v := range configheader.Variables(text, format) {
 			headerFor(v.Name, text)
 			typeFor(v)
 			placeholder(v, format, text)
 		}
 		d := draft{options: &options{Name: "x", Roots: []string{"f"}}, Rules: "r", Pin: pin{Path: "/" + text}, plan: &plan{
-			Srcs:    []string{"a.c"},
+			Parts:   []*part{{Target: "x", Srcs: []string{"a.c"}}},
 			Headers: []*configHeader{{Target: "h", Values: map[string]statedValue{"V": {Value: configheader.Value{Text: "v" + text, On: true}}}}},
 		}}
 		files, err := d.files()

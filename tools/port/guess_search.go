@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"rules_wasm_c/tools/port/internal/recipe"
 )
 
 // place is where the compiler can find headers: a folder of the tree, or one header made from a template.
@@ -60,7 +62,7 @@ func locate(files []string, message string) (best place, found bool) {
 	if match == nil || !filepath.IsLocal(match[2]) {
 		return place{}, false
 	}
-	from, wanted := path.Dir(strings.TrimPrefix(path.Clean(match[1]), treeLink)), path.Clean(match[2])
+	from, wanted := path.Dir(match[1]), path.Clean(match[2])
 	var lowest int
 	for _, file := range files {
 		header := cmp.Or(headerOf(file), file)
@@ -72,7 +74,7 @@ func locate(files []string, message string) (best place, found bool) {
 		} else if !fits {
 			continue
 		}
-		if !fits || sideFolder.MatchString(file) {
+		if !fits || recipe.IsAside(file) {
 			cost += 1000
 		}
 		if !found || cost < lowest {
