@@ -162,6 +162,17 @@ func TestPortRunsTheLibrarysOwnBuild(t *testing.T) {
 		m.write("MODULE.bazel", before+`use_repo(use_extension("//third_party/rooted:pin.bzl", "pin"), "rooted")`)
 		m.gadgetAnswers("rooted", 547)
 	})
+	m.step("no build", func(m folder) {
+		m.writeGadget("guessed", files{
+			"config.h.in": gadgetBuilds["cmake"]["config.h.in"], "api/gadget.h": "", "include/gadget/gadget.h": gadget["api/gadget.h"],
+			"src/gadget.c": "#include \"config.h\"\n#include \"gadget/gadget.h\"\n#if defined(HAVE_STRLEN) && !defined(HAVE_FORK)\nint gadget(void) { return LEVEL; }\n#endif",
+		})
+		mentions(m, m.port("--name=guessed", "--source=guessed", "--roots=gadget"), "1 of 3", "marked TODO for config.h: HAVE_NOTHING, LEVEL")
+		m.write("MODULE.bazel", m.read("MODULE.bazel")+`
+use_repo(use_extension("//third_party/guessed:pin.bzl", "pin"), "guessed")`)
+		m.write("third_party/guessed/BUILD.bazel", strings.Replace(m.read("third_party/guessed/BUILD.bazel"), `"LEVEL": "0"`, `"LEVEL": 9`, 1))
+		m.gadgetAnswers("guessed", 9)
+	})
 	m.step("the next build", func(m folder) {
 		m.writeGadget("second", gadgetBuilds["meson"], files{"CMakeLists.txt": "project(x C)\nmessage(FATAL_ERROR \"out of order\")"})
 		mentions(m, m.port("--name=second", "--source=second"), "That did not work", "out of order", "Running meson.build", "Built bazel-bin/")
