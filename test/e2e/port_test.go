@@ -152,7 +152,9 @@ func TestPortRunsTheLibrarysOwnBuild(t *testing.T) {
 			mentions(m, m.draft(kind), `"LEVEL": "3"`, `"HAVE_FORK": False`, `"ODD=7"`, `exports = ["gadget"]`, `"`+kind+` 2.1": "COPYING"`)
 			mentions(m, m.read("third_party/"+kind+"/generated/table.c"), "int table = 4;")
 			m.gadgetAnswers(kind, 347)
-			mentions(m, m.fails("run", "@rules_wasm_c//tools/port", "--", "--name=x", "--source=the "+kind, "--option="+strings.Replace(option, "=", "X=", 1)), "X")
+			mentions(m, strings.ToLower(m.read("third_party/"+kind+"/VENDOR.md")), "tests")
+			misspelt := "--option=" + strings.Replace(option, "=", "X=", 1)
+			mentions(m, strings.ToLower(m.fails("run", "@rules_wasm_c//tools/port", "--", "--name=x", "--source=the "+kind, misspelt)), "option", "levelx")
 		})
 	}
 	m.step("roots and values", func(m folder) {

@@ -3,13 +3,13 @@
 
 # provide_build_tools SET: each line of build_tools/SET.txt is a package as NAME=VERSION=BUILD, and its sha256.
 provide_build_tools() {
-  pins=$launcher/build_tools/$1.txt
+  tool_set=$1 pins=$launcher/build_tools/$1.txt
   provide "$1" "$pins" install_build_tools
 }
 
 install_build_tools() {
   local spec sha256 specs=()
-  say "installing ${1##*/} for the port command (once)"
+  say "installing $tool_set for the port command (once)"
   use_micromamba
   while read -r spec sha256; do
     specs+=("${spec}[sha256=$sha256]")

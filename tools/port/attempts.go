@@ -118,7 +118,7 @@ func (p *porter) runBuild(build buildsystem.Build, tools *standin.Standin, log *
 	planner := &planner{porter: p, recipe: decided, compiler: newCompiler(p.toolchain, decided.Root), scrub: session.Scrub}
 	plan, err := planner.plan()
 	if err == nil {
-		plan.BuildFile, plan.Hosted = build.File, tools.Hosted
+		plan.BuildFile, plan.BuildArguments, plan.Hosted = build.File, slices.Concat(session.TurnedOff, p.BuildOptions), tools.Hosted
 	}
 	return plan, err
 }

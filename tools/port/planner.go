@@ -28,6 +28,7 @@ type planner struct {
 // plan is what the draft says about the sources.
 type plan struct {
 	BuildFile, FoundVersion string
+	BuildArguments          []string
 	Hosted                  bool
 	Parts                   []*part // the first is the target that users name
 	Headers                 []*configHeader

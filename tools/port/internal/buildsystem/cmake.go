@@ -58,6 +58,12 @@ func (s *Session) cmake() error {
 	var printed string
 	err = s.withoutExtras(func(options []string) (err error) {
 		places := []string{"-S", s.source(), "-B", s.binary(), "--toolchain", toolchain, "--install-prefix", s.prefix()}
+		// CMake warns of an unused variable only if that is new to its cache.
+		for _, option := range options {
+			if strings.HasPrefix(option, "-D") {
+				places = append(places, "-U"+nameOf(option))
+			}
+		}
 		printed, err = s.command(s.source(), "cmake", slices.Concat(places, cmakeDefaults, options)...)
 		return err
 	}, func() map[string]string {

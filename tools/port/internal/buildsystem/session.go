@@ -26,6 +26,8 @@ type Session struct {
 	Options []string         // the user's
 	Log     io.Writer
 
+	TurnedOff []string // the options that it has added to those, to get past a failure
+
 	tools  string // the folder of the build's own programs
 	recipe recipe.Recipe
 }
@@ -119,23 +121,29 @@ var negative = regexp.MustCompile(`(?i)(^|[-_])(no|skip|disable|without|only)($|
 
 // withoutExtras configures as the user asks. For as long as that fails, it turns off the extras that it finds to be on.
 func (s *Session) withoutExtras(configure func(options []string) error, switches func() map[string]string) error {
-	var off []string
 	for {
-		err := configure(slices.Concat(off, s.Options))
+		err := configure(slices.Concat(s.TurnedOff, s.Options))
 		if err == nil {
 			return nil
 		}
-		known := len(off)
+		known := len(s.TurnedOff)
 		for name, option := range switches() {
 			isUsers := slices.ContainsFunc(s.Options, func(given string) bool { return strings.Contains(given, name) })
-			if extra.MatchString(name) && !negative.MatchString(name) && !isUsers && !slices.Contains(off, option) {
-				off = append(off, option)
+			if extra.MatchString(name) && !negative.MatchString(name) && !isUsers && !slices.Contains(s.TurnedOff, option) {
+				s.TurnedOff = append(s.TurnedOff, option)
 			}
 		}
-		if slices.Sort(off); len(off) == known {
+		if slices.Sort(s.TurnedOff); len(s.TurnedOff) == known {
 			return err
 		}
 	}
+}
+
+// nameOf returns A for -DA:BOOL=ON, and --with-a for --with-a=1.
+func nameOf(option string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(option, "-D"), "=")
+	name, _, _ = strings.Cut(name, ":")
+	return name
 }
 
 // refuseUnknown fails if a build's warning names one of the user's options, which it would otherwise ignore.
@@ -143,8 +151,7 @@ func (s *Session) refuseUnknown(warning string) error {
 	named := strings.Fields(strings.ReplaceAll(warning, ",", " "))
 	var problems []error
 	for _, option := range s.Options {
-		name, _, _ := strings.Cut(strings.TrimPrefix(option, "-D"), "=")
-		if name, _, _ = strings.Cut(name, ":"); slices.Contains(named, name) {
+		if name := nameOf(option); slices.Contains(named, name) {
 			problems = append(problems, fmt.Errorf("it has no option %s. Correct --option", name))
 		}
 	}
