@@ -15,20 +15,27 @@ import (
 type debianArchive struct{ source, version, suffix, sha256 string }
 
 var debianArchives = map[string]debianArchive{
-	"expat":     {"expat", "2.9.0", "gz", "6e8ce7b52ebbaa423c59becc7cf1e6875c42e49228c062ac8123c10e700cec27"},
-	"libsodium": {"libsodium", "1.0.18", "gz", "d59323c6b712a1519a5daf710b68f5e7fde57040845ffec53850911f10a5d4f4"},
-	"lua":       {"lua5.4", "5.4.7", "gz", "9fbf5e28ef86c69858f6d3d34eccc32e911c1a28b4120ff3e84aaa70cfbf1e30"},
-	"lz4":       {"lz4", "1.10.0", "gz", "537512904744b35e232912055ccf8ec66d768639ff3abe5788d90d792ec5f48b"},
-	"pcre2":     {"pcre2", "10.46", "gz", "8d28d7f2c3b970c3a4bf3776bcbb5adfc923183ce74bc8df1ebaad8c1985bd07"},
-	"yaml-cpp":  {"yaml-cpp", "0.8.0+dfsg", "xz", "32c85a5f36633a9005b20261b35fccb0d8ec69e9ef16c67de7d5d007944e3709"},
+	"expat":      {"expat", "2.9.0", "gz", "6e8ce7b52ebbaa423c59becc7cf1e6875c42e49228c062ac8123c10e700cec27"},
+	"googletest": {"googletest", "1.16.0", "gz", "2f54382b5d13d6cd0be2afc524f1e510d37f8ba78c2d439c5bea64ef37e30d01"},
+	"libsodium":  {"libsodium", "1.0.18", "gz", "d59323c6b712a1519a5daf710b68f5e7fde57040845ffec53850911f10a5d4f4"},
+	"lua":        {"lua5.4", "5.4.7", "gz", "9fbf5e28ef86c69858f6d3d34eccc32e911c1a28b4120ff3e84aaa70cfbf1e30"},
+	"lz4":        {"lz4", "1.10.0", "gz", "537512904744b35e232912055ccf8ec66d768639ff3abe5788d90d792ec5f48b"},
+	"pcre2":      {"pcre2", "10.46", "gz", "8d28d7f2c3b970c3a4bf3776bcbb5adfc923183ce74bc8df1ebaad8c1985bd07"},
+	"yaml-cpp":   {"yaml-cpp", "0.8.0+dfsg", "xz", "32c85a5f36633a9005b20261b35fccb0d8ec69e9ef16c67de7d5d007944e3709"},
 }
 
-// portArchive makes a module of a library by one command, and requires that nothing is left to do.
-func (f folder) portArchive(name, library string, wanted []string, arguments ...string) (archive string) {
+// fetchArchive returns the name of the file that it has fetched and checked.
+func (f folder) fetchArchive(library string) (archive string) {
 	a := debianArchives[library]
 	archive = fmt.Sprintf("%s_%s.orig.tar.%s", a.source, a.version, a.suffix)
 	f.shell(`"$1" debian/trixie "$2" "$3"; echo "$4  $5" | sha256sum --check`,
 		filepath.Join(workspace.Root(), "tools/launcher/fetch-source"), a.source, a.version, a.sha256, archive)
+	return archive
+}
+
+// portArchive makes a module of a library by one command, and requires that nothing is left to do.
+func (f folder) portArchive(name, library string, wanted []string, arguments ...string) (archive string) {
+	archive = f.fetchArchive(library)
 	printed := f.port(append([]string{"--name", name, "--source", archive, "--url", "https://example.com/" + archive}, arguments...)...)
 	mentions(f, printed, "Built bazel-bin/")
 	draft := f.draft(name) + f.read("third_party/"+name+"/VENDOR.md")
@@ -64,6 +71,7 @@ func TestLibrariesGoFromDebiansArchivesToModules(t *testing.T) {
 	})
 	m.step("yaml-cpp", func(m folder) {
 		m.portArchive("yaml-cpp", "yaml-cpp", []string{`"_ZN4YAML4LoadEPKc"`, "exceptions = True", "libs:cxx", "-std=gnu++11"})
+		m.runYamlTests()
 	})
 	m.step("lz4", func(m folder) {
 		m.portArchive("lz4", "lz4", []string{`"LZ4F_compressFrame"`, "build/cmake/CMakeLists.txt"})
@@ -132,4 +140,30 @@ func (f folder) runSodiumTests(archive string) {
 			f.Errorf("%s gave exit code %d:\n%s", name, code, printed)
 		}
 	}
+}
+
+// Its threads and death tests stay off on a system that it does not know.
+const googleTest = `load("@rules_cc//cc:cc_library.bzl", "cc_library")
+cc_library(
+    name = "gtest",
+    srcs = ["googletest/src/gtest-all.cc", "googlemock/src/gmock-all.cc"],
+    textual_hdrs = glob(["google*/include/**", "google*/src/*"]),
+    includes = ["googletest", "googletest/include", "googlemock", "googlemock/include"],
+    visibility = ["//visibility:public"],
+)`
+
+// runYamlTests brings GoogleTest, which Debian has taken out of the archive. The tests are long and run once, so they are not optimized.
+func (f folder) runYamlTests() {
+	f.shell(`mkdir gtest; tar -xf "$1" -C gtest --strip-components=1 --exclude='BUILD*'`, f.fetchArchive("googletest"))
+	f.write("gtest/BUILD.bazel", googleTest)
+	f.write("yaml_tests/BUILD.bazel", prelude+`
+wasm_sources(
+    name = "tests", tree = "@yaml-cpp//:tree", srcs = ["test/**/*.cpp"], private_includes = ["src", "test"],
+    copts = ["-w", "-O0"], alwayslink = True, deps = ["//gtest", "//third_party/yaml-cpp"],
+)
+wasm_module(
+    name = "yaml_tests", deps = [":tests"], libs = [ARENA, WASI, "@rules_wasm_c//wasm_rules/libs:cxx"],
+    exceptions = True, lto = False, stack = "8MiB", max_memory = "1GiB",
+)`)
+	mentions(f, f.passes("run", "//yaml_tests"), "[  PASSED  ] 994 tests")
 }

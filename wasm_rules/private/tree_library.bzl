@@ -111,6 +111,7 @@ def _tree_library_impl(ctx):
             compilation_outputs = objects,
             linking_contexts = [linking],
             disallow_dynamic_library = True,
+            alwayslink = ctx.attr.alwayslink,
             **configure(ctx)
         )
 
@@ -125,6 +126,7 @@ def _tree_library_impl(ctx):
 tree_library = rule(
     implementation = _tree_library_impl,
     attrs = {
+        "alwayslink": attr.bool(),
         "copts": attr.string_list(),
         "defines": attr.string_list(),
         "deps": attr.label_list(providers = [CcInfo]),

@@ -88,6 +88,7 @@ def wasm_sources(
         license_files = {},
         generated = {},
         exceptions = False,
+        alwayslink = False,
         **kwargs):
     """Compiles only the files that you need from another project's sources. List the target in `deps` like a `cc_library`.
 
@@ -115,6 +116,7 @@ def wasm_sources(
       license_files: dict of a title, such as `"zlib 1.3"`, to the path of that licence in the tree, or to a file of your own as `":FILE"`.
       generated: dict of a path to the file or `wasm_config_header` that joins the tree there, for what upstream's build would make.
       exceptions: whether the check compiles C++ with exceptions. The module's own `exceptions` decides how it is built.
+      alwayslink: as in `cc_library`. Files that only register themselves from a constructor need it.
       **kwargs: the attributes of any target.
     """
     inner = inner_attrs(kwargs)
@@ -143,6 +145,7 @@ def wasm_sources(
         license_files = {title: path for title, path in license_files.items() if title not in own_licenses} if own_licenses else license_files,
         license_labels = own_licenses,
         generated = generated,
+        alwayslink = alwayslink,
         tags = ["manual"],
         **kwargs
     )
