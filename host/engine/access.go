@@ -1,14 +1,14 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 
+	"rules_wasm_c/host/core"
 	"rules_wasm_c/internal/wasmbin"
 )
 
 // ErrClosed is the use of an instance that has been closed, or has trapped.
-var ErrClosed = errors.New("the instance is closed, or has trapped")
+var ErrClosed = core.ErrClosed
 
 // Memory is checked access to an instance's memory. A range outside it is an error.
 type Memory interface {
@@ -31,6 +31,18 @@ func (i *Instance) View(address uint32, size int) ([]byte, error) {
 	}
 	return view, nil
 }
+
+// Bytes is all of memory, as View gives it, or nil if the instance is closed.
+func (i *Instance) Bytes() []byte {
+	if i.IsClosed() {
+		return nil
+	}
+	all, _ := i.Memory().Read(0, i.Memory().Size())
+	return all
+}
+
+// Attachment is a place for what a generated package keeps with the instance.
+func (i *Instance) Attachment() *any { return &i.attachment }
 
 // Read implements Memory.
 func (i *Instance) Read(address uint32, size int) ([]byte, error) {

@@ -83,6 +83,8 @@ type Instance struct {
 	memory  api.Module // see Module.memory
 	folders *wasi.Folders
 
+	attachment any
+
 	functions   map[string]api.Function // wazero gives each lookup a new stack
 	calling     map[string]bool
 	callContext context.Context // of the innermost call
