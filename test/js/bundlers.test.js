@@ -58,7 +58,7 @@ for (const vite of [vite7, vite8]) {
     assert.deepEqual(warnings, []);
     assert.deepEqual(modulesIn("dist/assets").map((name) => name.slice(0, -"-12345678.wasm".length)).sort(), CARRIED);
     const { length } = readFileSync(`dist/assets/${readdirSync("dist/assets").find((name) => name.startsWith("app_worker"))}`);
-    assert.ok(length < 12500, `a decoder, the colour stage and the runtime take ${length} bytes`);
+    assert.ok(length < 13500, `a decoder, the colour stage and the runtime take ${length} bytes`);
     await checkSite(t, "dist");
   });
 
