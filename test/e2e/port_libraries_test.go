@@ -103,7 +103,7 @@ func TestLibrariesGoFromDebiansArchivesToModules(t *testing.T) {
 	})
 }
 
-// A WASI command has no /dev/urandom, so this stands in for it.
+// A WASI command has no /dev/urandom or /dev/random, so this stands in for them.
 const randomDevice = `#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -111,7 +111,7 @@ const randomDevice = `#include <fcntl.h>
 enum { DEVICE = 1000 };
 int __real_open(const char*, int, ...), __real_fstat(int, struct stat*), __real_close(int);
 ssize_t __real_read(int, void*, size_t);
-int __wrap_open(const char* path, int flags, ...) { return strcmp(path, "/dev/urandom") ? __real_open(path, flags, 0666) : DEVICE; }
+int __wrap_open(const char* path, int flags, ...) { return strcmp(path, "/dev/urandom") && strcmp(path, "/dev/random") ? __real_open(path, flags, 0666) : DEVICE; }
 int __wrap_fstat(int file, struct stat* status) { return file == DEVICE ? status->st_mode = S_IFCHR, 0 : __real_fstat(file, status); }
 int __wrap_close(int file) { return file == DEVICE ? 0 : __real_close(file); }
 ssize_t __wrap_read(int file, void* to, size_t size) {

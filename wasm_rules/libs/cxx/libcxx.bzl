@@ -8,7 +8,7 @@ load("//wasm_rules/private/toolchain:headers.bzl", "toolchain_headers")
 # These are in one_thread.cpp, config_site.h, libc++abi or compiler-rt.
 _LEFT_OUT = "call_once filesystem/int128_builtins new verbose_abort"
 
-_ABI = "cxa_aux_runtime cxa_default_handlers cxa_guard cxa_handlers cxa_virtual fallback_malloc private_typeinfo stdlib_*"
+_ABI = "cxa_aux_runtime cxa_default_handlers cxa_demangle cxa_guard cxa_handlers cxa_virtual fallback_malloc private_typeinfo stdlib_*"
 
 def _by_exceptions(having, lacking):
     return select({Label("//wasm_rules/private/toolchain:has_exceptions"): having, "//conditions:default": lacking})
@@ -30,7 +30,7 @@ def targets():
         name = "cxx",
         srcs = native.glob(["src/*.cpp", "src/filesystem/*.cpp", "src/ryu/*.cpp"] + _files("abi/src", _ABI), exclude = _files("src", _LEFT_OUT)) + [Label(":one_thread.cpp")] +
                _by_exceptions(_files("abi/src", "cxa_exception cxa_exception_storage"), _files("abi/src", "abort_message cxa_noexception")),
-        hdrs = native.glob(["src/**/*.h", "src/**/*.ipp", "abi/src/*.h"]) + [":headers"],
+        hdrs = native.glob(["src/**/*.h", "src/**/*.ipp", "abi/src/*.h", "abi/src/demangle/*"]) + [":headers"],
         applicable_licenses = [":license", "//:license"],
         batch = 12,
         copts = ["-std=c++23"] + ["-D" + macro for macro in [
