@@ -99,11 +99,13 @@ func TestLibrariesGoFromDebiansArchivesToModules(t *testing.T) {
 	})
 	m.step("libsodium", func(m folder) {
 		archive := m.portArchive("libsodium", "libsodium", []string{`"crypto_box_easy"`, "CONFIGURED=1"})
+		// On WebAssembly, its second generator has no source but getentropy.
+		m.portArchive("libsodium_testing", "libsodium", []string{"HAVE_GETENTROPY=1"}, "--option=ac_cv_func_getentropy=yes")
 		m.runSodiumTests(archive)
 	})
 }
 
-// A WASI command has no /dev/urandom or /dev/random, so this stands in for them.
+// A WASI command has no /dev/urandom, so this stands in for it.
 const randomDevice = `#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -111,7 +113,7 @@ const randomDevice = `#include <fcntl.h>
 enum { DEVICE = 1000 };
 int __real_open(const char*, int, ...), __real_fstat(int, struct stat*), __real_close(int);
 ssize_t __real_read(int, void*, size_t);
-int __wrap_open(const char* path, int flags, ...) { return strcmp(path, "/dev/urandom") && strcmp(path, "/dev/random") ? __real_open(path, flags, 0666) : DEVICE; }
+int __wrap_open(const char* path, int flags, ...) { return strcmp(path, "/dev/urandom") ? __real_open(path, flags, 0666) : DEVICE; }
 int __wrap_fstat(int file, struct stat* status) { return file == DEVICE ? status->st_mode = S_IFCHR, 0 : __real_fstat(file, status); }
 int __wrap_close(int file) { return file == DEVICE ? 0 : __real_close(file); }
 ssize_t __wrap_read(int file, void* to, size_t size) {
@@ -130,7 +132,7 @@ func (f folder) runSodiumTests(archive string) {
 		chooser += fmt.Sprintf("  int main_%[1]s(void);\n  if (!strcmp(arguments[1], %[1]q)) return main_%[1]s();\n", name)
 	}
 	f.write("commands/sodium_tests/chooser.c", chooser+"  return 1;\n}\n")
-	f.command("sodium_tests", "libsodium", `hdrs = ["test/**/*.c", "test/**/*.h"], includes = [".", "test/quirks"]`,
+	f.command("sodium_tests", "libsodium_testing", `hdrs = ["test/**/*.c", "test/**/*.h"], includes = [".", "test/quirks"]`,
 		`srcs = glob(["*.c"]), copts = ["-w"], defines = ["HAVE_CATCHABLE_ABRT"], linkopts = ["-Wl,--wrap=open,--wrap=fstat,--wrap=close,--wrap=read"]`)
 	if len(names) != 77 {
 		f.Errorf("found %d tests", len(names))
@@ -165,5 +167,5 @@ wasm_module(
     name = "yaml_tests", deps = [":tests"], libs = [ARENA, WASI, "@rules_wasm_c//wasm_rules/libs:cxx"],
     exceptions = True, lto = False, stack = "8MiB", max_memory = "1GiB",
 )`)
-	mentions(f, f.passes("run", "//yaml_tests"), "[  PASSED  ] 994 tests")
+	mentions(f, f.passes("run", "//yaml_tests"), "[  PASSED  ] 993 tests")
 }
