@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 	"github.com/tetratelabs/wazero/sys"
 
+	"rules_wasm_c/host/core"
 	"rules_wasm_c/internal/wasmbin"
 )
 
@@ -21,6 +21,8 @@ type Host struct {
 	// Call is every imported function that is not WASI's. The stack holds the arguments, and takes the results.
 	// An error is a trap, unless it is the caller's own *Thrown.
 	Call func(ctx context.Context, caller *Instance, function api.FunctionDefinition, stack []uint64) error
+	// Imports may take the place of Call. It has one for each of those functions, in the module's order.
+	Imports []core.Import
 	// System is what WASI shows: arguments, variables and streams, which by default are empty.
 	// Entropy, clocks and sleep are the true ones, unless it sets others.
 	System wazero.ModuleConfig
@@ -32,16 +34,25 @@ type Host struct {
 
 type hostKey struct{}
 
-func (i *Instance) serving(ctx context.Context) context.Context {
-	if i.host.Call == nil {
-		return ctx
+// serve calls the import with that number among those that are not WASI's.
+func (i *Instance) serve(number int, function api.FunctionDefinition, stack []uint64) {
+	switch {
+	case number < len(i.host.Imports):
+		i.Serve(i.host.Imports[number], stack)
+	case i.host.Call != nil:
+		i.Serve(func(ctx context.Context, _ *core.Instance, stack []uint64) error {
+			return i.host.Call(ctx, i, function, stack)
+		}, stack)
+	default:
+		module, name, _ := function.Import()
+		panic(fmt.Errorf("the module called its import %s.%s, which the host does not serve", module, name))
 	}
-	return context.WithValue(ctx, hostKey{}, i)
 }
 
 // provideFunctions defines each imported function once, for all instances.
 func (m *Module) provideFunctions(ctx context.Context) error {
 	builders := map[string]wazero.HostModuleBuilder{}
+	count := 0
 	for _, function := range m.compiled.ImportedFunctions() {
 		module, name, _ := function.Import()
 		if builders[module] == nil {
@@ -51,20 +62,17 @@ func (m *Module) provideFunctions(ctx context.Context) error {
 			m.usesWASI = true
 			continue
 		}
+		number := count
+		count++
 		builders[module].NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(func(ctx context.Context, caller api.Module, stack []uint64) {
 			instance, ok := ctx.Value(hostKey{}).(*Instance)
 			if !ok {
-				panic(fmt.Errorf("the module called its import %s.%s, which the host does not serve", module, name))
+				panic(fmt.Errorf("the module called its import %s.%s, which only Instance.Call serves", module, name))
 			}
-			instance.Module = caller // A constructor may call before InstantiateWith has set it.
-			err := instance.host.Call(ctx, instance, function, stack)
-			if instance.failure == nil && instance.rethrow(err) {
-				err = nil
+			if instance.Module == nil { // A constructor may call before InstantiateWith has the module.
+				instance.adopt(caller)
 			}
-			// The context too, since a loop over a slow import would take long to come to its next yield.
-			if err := cmp.Or(err, instance.failure, ctx.Err()); err != nil {
-				panic(err)
-			}
+			instance.serve(number, function, stack)
 		}), function.ParamTypes(), function.ResultTypes()).Export(name)
 	}
 	for module, builder := range builders {
@@ -112,8 +120,21 @@ func (m *Module) Run(ctx context.Context, host Host) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	return run(ctx, instance.Instance)
+}
+
+// Run is Module.Run for either engine.
+func Run(ctx context.Context, command core.Source) (int, error) {
+	instance, err := command.New(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return run(ctx, instance)
+}
+
+func run(ctx context.Context, instance *core.Instance) (int, error) {
 	defer instance.Close(ctx)
-	_, err = instance.Call(ctx, "_start")
+	_, err := instance.Call(ctx, "_start")
 	if exit := new(sys.ExitError); errors.As(err, &exit) && ctx.Err() == nil {
 		return int(exit.ExitCode()), nil
 	}

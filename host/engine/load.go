@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
+	"rules_wasm_c/host/core"
 	"rules_wasm_c/internal/wasmbin"
 )
 
@@ -83,20 +83,26 @@ func (l *Lazy) Instantiate(ctx context.Context, host Host) (*Instance, error) {
 	return module.InstantiateWith(ctx, host)
 }
 
-// stopWith makes the running call trap once the context ends. The result ends that
-// watch, and reports whether the instance is still good.
-func (i *Instance) stopWith(ctx context.Context) func() bool {
-	stop, ok := i.ExportedGlobal(wasmbin.StopExport).(api.MutableGlobal)
-	if !ok || ctx.Done() == nil {
-		return func() bool { return true }
+// With is the module with a host for its imports.
+func (l *Lazy) With(host Host) core.Source { return hosted{l, host} }
+
+type hosted struct {
+	*Lazy
+	host Host
+}
+
+func (h hosted) Prepare(ctx context.Context) (int64, error) {
+	module, err := h.Module(ctx)
+	if err != nil {
+		return 0, err
 	}
-	set := make(chan struct{})
-	cancel := context.AfterFunc(ctx, func() { stop.Set(1); close(set) })
-	return func() bool {
-		if cancel() {
-			return true
-		}
-		<-set
-		return false
+	return module.largestMemory, nil
+}
+
+func (h hosted) New(ctx context.Context) (*core.Instance, error) {
+	instance, err := h.Instantiate(ctx, h.host)
+	if err != nil {
+		return nil, err
 	}
+	return instance.Instance, nil
 }

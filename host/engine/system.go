@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"crypto/rand"
 	"reflect"
 	"runtime"
@@ -8,36 +9,37 @@ import (
 
 	"github.com/tetratelabs/wazero"
 
+	"rules_wasm_c/host/core"
 	"rules_wasm_c/host/wasi"
 )
 
-// system is what WASI shows the instance.
-func (i *Instance) system() (system wazero.ModuleConfig, err error) {
-	if system = i.host.System; system == nil {
+// system is what WASI shows an instance. The caller closes the folders, unless they are nil.
+func (h Host) system(instance *core.Instance) (system wazero.ModuleConfig, folders *wasi.Folders, err error) {
+	if system = h.System; system == nil {
 		system = wazero.NewModuleConfig()
 	}
-	if !i.host.Repeatable {
-		system = i.withTrueDefaults(system)
+	if !h.Repeatable {
+		system = withTrueDefaults(system, func(nanoseconds int64) { sleep(instance.Context(), nanoseconds) })
 	}
-	if len(i.host.Folders) == 0 {
-		return system, nil
+	if len(h.Folders) == 0 {
+		return system, nil, nil
 	}
-	if i.folders, err = wasi.Open(i.host.Folders); err != nil {
-		return nil, err
+	if folders, err = wasi.Open(h.Folders); err != nil {
+		return nil, nil, err
 	}
-	return system.WithFSConfig(i.folders.Mounts), nil
+	return system.WithFSConfig(folders.Mounts), folders, nil
 }
 
 type configChange func(wazero.ModuleConfig) wazero.ModuleConfig
 
 // withTrueDefaults fills in each source that the config leaves open, for which wazero would make one up.
-func (i *Instance) withTrueDefaults(given wazero.ModuleConfig) wazero.ModuleConfig {
+func withTrueDefaults(given wazero.ModuleConfig, sleep func(int64)) wazero.ModuleConfig {
 	type config = wazero.ModuleConfig
 	sources := []struct{ unset, fill configChange }{
 		{func(c config) config { return c.WithRandSource(nil) }, func(c config) config { return c.WithRandSource(rand.Reader) }},
 		{func(c config) config { return c.WithWalltime(nil, 0) }, config.WithSysWalltime},
 		{func(c config) config { return c.WithNanotime(nil, 0) }, config.WithSysNanotime},
-		{func(c config) config { return c.WithNanosleep(nil) }, func(c config) config { return c.WithNanosleep(i.sleep) }},
+		{func(c config) config { return c.WithNanosleep(nil) }, func(c config) config { return c.WithNanosleep(sleep) }},
 		{func(c config) config { return c.WithOsyield(nil) }, func(c config) config { return c.WithOsyield(runtime.Gosched) }},
 	}
 	// A config has no getters. So all that may hold a function is taken out, apart from one source, which is open if to unset it changes nothing.
@@ -60,10 +62,10 @@ func (i *Instance) withTrueDefaults(given wazero.ModuleConfig) wazero.ModuleConf
 }
 
 // sleep ends the call if its context ends first.
-func (i *Instance) sleep(nanoseconds int64) {
+func sleep(ctx context.Context, nanoseconds int64) {
 	select {
 	case <-time.After(time.Duration(nanoseconds)):
-	case <-i.callContext.Done():
-		panic(i.callContext.Err())
+	case <-ctx.Done():
+		panic(ctx.Err())
 	}
 }

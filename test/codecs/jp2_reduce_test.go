@@ -61,7 +61,7 @@ func TestJP2ThumbnailTakesLittleMemory(t *testing.T) {
 	if size := decode(t, decoder, file, box(800, 0, false)).Rect.Size(); size != image.Pt(800, 533) {
 		t.Errorf("the size is %v", size)
 	}
-	if memory := decoder.Memory().Size(); memory > 20<<20 {
+	if memory := len(decoder.Bytes()); memory > 20<<20 {
 		t.Errorf("its memory has grown to %d bytes", memory)
 	}
 }

@@ -61,7 +61,7 @@ func (s staleCheck) agrees(t *testing.T, round int, file []byte, uniforms qip.Un
 	defer fresh.Close(t.Context())
 	want := fixture.Must(fresh.Run(t.Context(), file, uniforms))
 	for _, r := range s.regions {
-		s.used.Memory().Write(r.start, dirt[round/2%2][round:][:r.size])
+		s.used.Write(r.start, dirt[round/2%2][round:][:r.size])
 	}
 	got := s.used.Try(file, uniforms)
 	if !got.Equal(want) || got.String() != want.String() {

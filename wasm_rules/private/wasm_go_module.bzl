@@ -3,10 +3,10 @@
 load(":bindgen.bzl", "BINDGEN_ATTRS")
 load(":helper.bzl", "label_text", "run_helper")
 
-# The host's dependencies, which go.mod requires.
+# The Go modules that go.mod may require.
 _REQUIRED = [Label(name).repo_name for name in ("@com_github_tetratelabs_wazero", "@org_golang_x_sync", "@org_golang_x_sys")]
 
-_PackagesInfo = provider(doc = "A Go package and all that it imports, apart from what go.mod requires.", fields = {"packages": "depset of struct(importpath, files), or struct(foreign) for a target that is no package"})
+_PackagesInfo = provider(doc = "A Go package and all that it imports, apart from what go.mod requires.", fields = {"packages": "depset of struct(importpath, label, files), or struct(foreign) for a target that is no package"})
 
 def _packages_impl(target, ctx):
     if target.label.repo_name in _REQUIRED:
@@ -18,7 +18,7 @@ def _packages_impl(target, ctx):
     # go:embed names a file from the folder of the sources.
     folder = ctx.rule.files.srcs[0].short_path.rpartition("/")[0] + "/"
     files = [(file, file.basename) for file in ctx.rule.files.srcs] + [(file, file.short_path.removeprefix(folder)) for file in ctx.rule.files.embedsrcs]
-    own = struct(importpath = ctx.rule.attr.importpath, files = tuple(files))
+    own = struct(importpath = ctx.rule.attr.importpath, label = target.label, files = tuple(files))
     return [_PackagesInfo(packages = depset([own], transitive = [dep[_PackagesInfo].packages for dep in ctx.rule.attr.deps]))]
 
 _packages = aspect(implementation = _packages_impl, attr_aspects = ["deps"])
@@ -28,6 +28,7 @@ def _wasm_go_module_impl(ctx):
     for package in packages:
         if hasattr(package, "foreign"):
             fail("{} is no plain Go package. Name a wasm_go_library, or a go_library with no `embed`.".format(label_text(package.foreign)))
+    listed = [dep.label for dep in ctx.attr.deps]
     folder = ctx.actions.declare_directory(ctx.label.name)
     project = {"goMod": ctx.file._go_mod, "goSum": ctx.file._go_sum, "license": ctx.file._license}
     run_helper(
@@ -35,7 +36,7 @@ def _wasm_go_module_impl(ctx):
         "go-module",
         {key: file.path for key, file in project.items()} | {
             "path": ctx.attr.path,
-            "packages": [{"importpath": package.importpath, "files": {file.path: name for file, name in package.files}} for package in packages],
+            "packages": [{"importpath": package.importpath, "listed": package.label in listed, "files": {file.path: name for file, name in package.files}} for package in packages],
             "output": folder.path,
         },
         mnemonic = "WasmGoModule",
@@ -58,6 +59,8 @@ _wasm_go_module = rule(
 
 def wasm_go_module(name, path, deps, **kwargs):
     """Writes the folder `NAME`: a plain Go module, for use without Bazel, with the packages in `deps` and the code that runs them.
+
+    Its `go.mod` requires only what those packages import.
 
     Args:
       name: the target's name.

@@ -2,6 +2,7 @@ package wasmtest
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -203,12 +204,12 @@ func checkAllocationFailures(ctx context.Context, subject *Subject, samples []Sa
 func failEachAllocation(ctx context.Context, failing *Subject, s Sample) error {
 	return s.onOneInstance(ctx, failing, func(component Component) error {
 		for n := uint32(1); ; n++ {
-			component.Memory().WriteUint32Le(0, n)
+			binary.LittleEndian.PutUint32(component.Bytes(), n)
 			if err := s.allOrNothing(component.Run(ctx, s.Bytes, s.Uniforms)); err != nil {
 				return fmt.Errorf("when allocation %d fails: %w", n, err)
 			}
-			if left, _ := component.Memory().ReadUint32Le(0); int32(left) > 0 {
-				component.Memory().WriteUint32Le(0, 0)
+			if left := binary.LittleEndian.Uint32(component.Bytes()); int32(left) > 0 {
+				binary.LittleEndian.PutUint32(component.Bytes(), 0)
 				return nil
 			}
 		}

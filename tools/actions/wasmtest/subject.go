@@ -129,7 +129,7 @@ func (c Component) Run(ctx context.Context, input []byte, uniforms qip.Uniforms)
 		return outcome, errors.New("the component changed its input")
 	}
 	for _, counter := range []string{"arena_live_bytes", "arena_free_unmatched_count"} {
-		if c.ExportedFunction(counter) == nil {
+		if c.Export(counter) == nil {
 			continue
 		}
 		if value, err := c.Get(ctx, counter); err != nil || value != 0 {

@@ -42,7 +42,7 @@ func encode(path string, input []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	// emcc leaves its constructors to the host.
-	if instance.ExportedFunction("_initialize") != nil {
+	if instance.Export("_initialize") != nil {
 		if _, err := instance.Call(ctx, "_initialize"); err != nil {
 			return nil, err
 		}

@@ -8,9 +8,11 @@ import (
 	"go/format"
 	"go/parser"
 	"go/token"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -22,11 +24,14 @@ type Request struct {
 	GoMod, GoSum string // this project's, which pin wazero
 	License      string
 	Output       string
+
+	reached map[string]bool // by import path
 }
 
 // Package is a Go package's files, embedded ones included.
 type Package struct {
 	Importpath string
+	Listed     bool              // in the rule's own `deps`
 	Files      map[string]string // the name in the package of each
 }
 
@@ -34,34 +39,82 @@ const ours = "rules_wasm_c"
 
 var (
 	modulePath = regexp.MustCompile(`^[\w~-][\w.~-]*(/[\w~-][\w.~-]*)*$`)
-	// What the host needs of go.mod and go.sum.
 	goVersion  = regexp.MustCompile(`(?m)^go .+$`)
-	dependency = regexp.MustCompile(`(?m)(github\.com/tetratelabs/wazero|golang\.org/x/sync|golang\.org/x/sys) v.+$`)
+	// Of these packages, a generated one depends on all that it might import.
+	support = regexp.MustCompile(`^` + ours + `/(host|internal)/`)
 )
+
+// requirements are the other Go modules that a package may import, each with those that it needs.
+var requirements = map[string][]string{
+	"github.com/tetratelabs/wazero": {"golang.org/x/sys"},
+	"golang.org/x/sync":             nil,
+	"golang.org/x/sys":              nil,
+}
 
 // Write copies the packages, with ours moved under the module's path.
 func Write(request *Request) error {
 	if !modulePath.MatchString(request.Path) {
 		return fmt.Errorf("`path` is %q, which is no Go module path. Write one such as \"example.com/codecs\"", request.Path)
 	}
+	request.reached = map[string]bool{}
 	for _, pkg := range request.Packages {
-		folder, inside := within(request.moved(pkg.Importpath), request.Path)
-		if !inside {
-			return fmt.Errorf("the package %s lies outside the module %s. Change its `importpath`, or `path`", pkg.Importpath, request.Path)
-		}
-		for file, name := range pkg.Files {
-			if err := request.copy(file, filepath.Join(folder, name)); err != nil {
+		if pkg.Listed || !support.MatchString(pkg.Importpath) {
+			if err := request.reach(pkg.Importpath); err != nil {
 				return err
 			}
 		}
 	}
-	goMod, modErr := os.ReadFile(request.GoMod)
-	goSum, sumErr := os.ReadFile(request.GoSum)
-	pins := func(text []byte) []string { return dependency.FindAllString(string(text), -1) }
-	return errors.Join(modErr, sumErr,
-		request.write("go.mod", fmt.Appendf(nil, "module %s\n\n%s\n\nrequire %s\n", request.Path, goVersion.Find(goMod), strings.Join(pins(goMod), "\n\nrequire "))),
-		request.write("go.sum", []byte(strings.Join(pins(goSum), "\n")+"\n")),
-		request.copy(request.License, "host/LICENSE"))
+	return errors.Join(request.writeRequirements(), request.copy(request.License, "host/LICENSE"))
+}
+
+// reach copies a package and all that it imports, if it is one of the request's.
+func (r *Request) reach(importpath string) error {
+	if r.reached[importpath] {
+		return nil
+	}
+	r.reached[importpath] = true
+	for _, pkg := range r.Packages {
+		if pkg.Importpath != importpath {
+			continue
+		}
+		folder, inside := within(r.moved(importpath), r.Path)
+		if !inside {
+			return fmt.Errorf("the package %s lies outside the module %s. Change its `importpath`, or `path`", importpath, r.Path)
+		}
+		for file, name := range pkg.Files {
+			if err := r.copy(file, filepath.Join(folder, name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// writeRequirements takes the pins of what is imported from this project's go.mod and go.sum.
+func (r *Request) writeRequirements() error {
+	required := map[string]bool{}
+	for importpath := range r.reached {
+		for module, others := range requirements {
+			if _, inside := within(importpath, module); inside {
+				for _, name := range append(others, module) {
+					required[name] = true
+				}
+			}
+		}
+	}
+	goMod, modErr := os.ReadFile(r.GoMod)
+	goSum, sumErr := os.ReadFile(r.GoSum)
+	newMod, newSum := fmt.Appendf(nil, "module %s\n\n%s\n", r.Path, goVersion.Find(goMod)), []byte{}
+	for _, module := range slices.Sorted(maps.Keys(required)) {
+		pin := regexp.MustCompile(regexp.QuoteMeta(module) + ` v.+\n`)
+		newMod = fmt.Appendf(newMod, "\nrequire %s", pin.Find(goMod))
+		newSum = append(newSum, slices.Concat(pin.FindAll(goSum, -1)...)...)
+	}
+	err := errors.Join(modErr, sumErr, r.write("go.mod", newMod))
+	if len(required) == 0 {
+		return err
+	}
+	return errors.Join(err, r.write("go.sum", newSum))
 }
 
 func within(importpath, module string) (rest string, ok bool) {
@@ -91,6 +144,9 @@ func (r *Request) copy(from, to string) error {
 	}
 	for _, entry := range file.Imports {
 		importpath, _ := strconv.Unquote(entry.Path.Value)
+		if err := r.reach(importpath); err != nil {
+			return err
+		}
 		entry.EndPos, entry.Path.Value = entry.End(), strconv.Quote(r.moved(importpath))
 	}
 	ast.SortImports(positions, file)

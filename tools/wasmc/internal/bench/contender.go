@@ -10,7 +10,6 @@ import (
 
 	"rules_wasm_c/host/engine"
 	"rules_wasm_c/host/qip"
-	"rules_wasm_c/internal/wasmbin"
 	"rules_wasm_c/tools/wasmc/internal/cli"
 	"rules_wasm_c/tools/wasmc/internal/module"
 	"rules_wasm_c/tools/wasmc/internal/run"
@@ -88,8 +87,7 @@ func (c *contender) measure(ctx context.Context, input []byte) (measured sample,
 			return err
 		}
 		measured = sample{instantiate: ready.Sub(start), run: time.Since(ready)}
-		pages, _ := stage.Instance.Memory().Grow(0) // Size overflows at 4 GiB.
-		measured.memory = uint64(pages) * wasmbin.PageSize
+		measured.memory = uint64(len(stage.Instance.Bytes()))
 
 		digest := fmt.Sprintf("%x", sha256.Sum256(output))
 		if c.OutputSHA256 != "" && digest != c.OutputSHA256 {

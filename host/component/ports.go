@@ -1,13 +1,11 @@
-package qip
+package component
 
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
-	"github.com/tetratelabs/wazero/api"
+	"rules_wasm_c/host/core"
 )
 
 // Port says what a component takes or gives.
@@ -18,7 +16,7 @@ type Port struct {
 
 // InputPort returns nil for a generator.
 func (i *Instance) InputPort(ctx context.Context) (*Port, error) {
-	if i.ExportedFunction("input_ptr") == nil {
+	if i.Export("input_ptr") == nil {
 		return nil, nil
 	}
 	port, err := i.port(ctx, "input")
@@ -29,8 +27,8 @@ func (i *Instance) InputPort(ctx context.Context) (*Port, error) {
 func (i *Instance) OutputPort(ctx context.Context) (Port, error) { return i.port(ctx, "output") }
 
 func (i *Instance) port(ctx context.Context, side string) (Port, error) {
-	port := Port{UTF8: i.ExportedFunction(side+"_utf8_cap") != nil}
-	if i.ExportedFunction(side+"_content_type_ptr") == nil && i.ExportedFunction(side+"_content_type_size") == nil {
+	port := Port{UTF8: i.Export(side+"_utf8_cap") != nil}
+	if i.Export(side+"_content_type_ptr") == nil && i.Export(side+"_content_type_size") == nil {
 		return port, nil
 	}
 	address, err := i.Get(ctx, side+"_content_type_ptr")
@@ -41,36 +39,33 @@ func (i *Instance) port(ctx context.Context, side string) (Port, error) {
 	if err != nil {
 		return port, err
 	}
-	text, ok := i.Memory().Read(address, size)
-	if !ok {
+	text, err := i.ReadString(address, int(size))
+	if err != nil {
 		return port, fmt.Errorf("the component's %s content type lies outside its memory", side)
 	}
-	port.ContentType = string(text)
+	port.ContentType = text
 	return port, nil
 }
 
 // Setter is the export that sets a uniform.
 type Setter struct {
 	Key, Export string
-	Type        api.ValueType
+	Type        core.ValueType
 }
 
 const setterPrefix = "uniform_set_"
 
 // HasUniform reports whether a render takes that key.
 func (i *Instance) HasUniform(key string) bool {
-	_, err := i.Function(setterPrefix + key)
-	return err == nil
+	return i.Export(setterPrefix+key) != nil
 }
 
 // Setters lists the component's uniforms in order of key.
 func (i *Instance) Setters() (setters []Setter) {
-	functions := i.ExportedFunctionDefinitions()
-	for _, export := range slices.Sorted(maps.Keys(functions)) {
-		name, ok := strings.CutPrefix(export, setterPrefix)
-		if params := functions[export].ParamTypes(); ok && len(params) == 1 {
+	for _, export := range i.ExportNames() {
+		if name, ok := strings.CutPrefix(export, setterPrefix); ok && len(i.Export(export).Params) == 1 {
 			key, _, _ := strings.Cut(name, "__") // The contract reserves what follows.
-			setters = append(setters, Setter{key, export, params[0]})
+			setters = append(setters, Setter{key, export, i.Export(export).Params[0]})
 		}
 	}
 	return setters

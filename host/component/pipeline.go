@@ -1,4 +1,4 @@
-package qip
+package component
 
 import (
 	"bytes"

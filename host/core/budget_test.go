@@ -1,20 +1,23 @@
-package engine
+package core
 
 import (
+	"context"
 	"runtime"
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"rules_wasm_c/internal/wasmbin/assemble"
 )
 
-// gibibyte makes a pool of a module with that much memory, so that a share of 1/1024 is a MiB.
-func gibibyte(budget *Budget) *Pool {
-	pool := NewPool(assemble.Module{Memories: []string{"\x01\x01\x80\x80\x01"}, Exports: []string{assemble.Sized("memory") + "\x02\x00"}}.Bytes())
-	pool.Budget = budget
-	return pool
-}
+// gibibyteSource stands for a module with that much memory, so that a share of 1/1024 is a MiB.
+type gibibyteSource struct{ Machine }
+
+func (gibibyteSource) Prepare(context.Context) (int64, error) { return 1 << 30, nil }
+
+func (s gibibyteSource) New(ctx context.Context) (*Instance, error) { return NewInstance(ctx, s), nil }
+
+func (gibibyteSource) Close() error { return nil }
+
+func gibibyte(budget *Budget) *Pool { return &Pool{Source: gibibyteSource{}, Budget: budget} }
 
 type job struct {
 	instance *Instance // once it runs

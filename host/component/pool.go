@@ -1,10 +1,10 @@
-package qip
+package component
 
 import (
 	"context"
 	"sync/atomic"
 
-	"rules_wasm_c/host/engine"
+	"rules_wasm_c/host/core"
 )
 
 // Lender lends instances of one component, as a Pool does.
@@ -12,24 +12,26 @@ type Lender interface {
 	UseShare(ctx context.Context, share float64, use func(*Instance) error) error
 }
 
-// Pool runs a component for any number of goroutines; see engine.Pool.
+// Pool runs a component for any number of goroutines; see core.Pool.
 type Pool struct {
-	*engine.Pool
+	*core.Pool
 	modes   []Mode
 	getters atomic.Pointer[Instance] // the same for every instance, so they are read once
 }
 
-// NewPool compiles nothing until its first use. Modes name the component's rejections, by number.
-func NewPool(wasm []byte, modes []Mode) *Pool { return &Pool{Pool: engine.NewPool(wasm), modes: modes} }
+// NewPool does no work. Modes name the component's rejections, by number.
+func NewPool(source core.Source, modes []Mode) *Pool {
+	return &Pool{Pool: &core.Pool{Source: source}, modes: modes}
+}
 
 // Use lends an instance for the length of a call.
 func (p *Pool) Use(ctx context.Context, use func(*Instance) error) error {
 	return p.UseShare(ctx, 1, use)
 }
 
-// UseShare is Use for a job that touches only a share of the component's memory; see engine.Pool.UseShare.
+// UseShare is Use for a job that touches only a share of the component's memory; see core.Pool.UseShare.
 func (p *Pool) UseShare(ctx context.Context, share float64, use func(*Instance) error) error {
-	return p.Pool.UseShare(ctx, share, func(instance *engine.Instance) error {
+	return p.Pool.UseShare(ctx, share, func(instance *core.Instance) error {
 		if p.getters.Load() == nil {
 			first, err := attach(ctx, instance, p.modes)
 			if err != nil {
