@@ -5,7 +5,7 @@ load("//wasm_rules/private/toolchain:toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":helper.bzl", "label_text")
 load(":providers.bzl", "ComponentInfo", "SystemLibraryInfo")
 load(":sizes.bzl", "GIB", "PAGE", "parse_size")
-load(":wasm_features.bzl", "features_of")
+load(":wasm_features.bzl", "NO_SIMD", "features_of")
 
 _CXX = Label("//wasm_rules/libs:cxx")
 
@@ -38,7 +38,8 @@ def _has_budget(ctx):
     """A budget is for the module with every optimization that it asks for."""
     tools = ctx.toolchains[TOOLCHAIN_TYPE]
     reference = ctx.attr.reference or ctx.attr._reference[BuildSettingInfo].value
-    return not reference and tools.wasm_opt and (tools.profdata or not ctx.attr.profile)
+    loses_simd = ctx.attr.simd and NO_SIMD in ctx.features
+    return not reference and not loses_simd and tools.wasm_opt and (tools.profdata or not ctx.attr.profile)
 
 def declare(ctx):
     """Checks the attributes in `DECLARATION_ATTRS`.
@@ -72,7 +73,7 @@ def declare(ctx):
         exports = exports,
         imports = ctx.attr.imports,
         wasi = wasi,
-        features = features_of(ctx.attr),
+        features = features_of(ctx),
         memory = memory,
         max_memory = 0 if max_memory == memory else max_memory,
         import_memory = ctx.attr.import_memory,

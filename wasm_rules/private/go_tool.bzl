@@ -37,7 +37,8 @@ def _go_tool_impl(ctx):
     )
     return [DefaultInfo(executable = executable)]
 
-_go_tool = rule(
+# `srcs` are all that the package needs of its repository, which has a go.mod at its top.
+go_program = rule(
     implementation = _go_tool_impl,
     attrs = {"srcs": attr.label_list(allow_files = True)},
     executable = True,
@@ -46,7 +47,7 @@ _go_tool = rule(
 
 def go_tool(name):
     """Builds this package's program. It is manual, or `//...` would build it for the target platform too."""
-    _go_tool(name = name, srcs = [":tool_sources", "//:go.mod"], tags = ["manual"], visibility = ["//visibility:public"])
+    go_program(name = name, srcs = [":tool_sources", "//:go.mod"], tags = ["manual"], visibility = ["//visibility:public"])
 
 def go_tool_sources(name):
     """Offers `go_tool` a package's files and those of all that it imports. It comes after the package's `go_library`.

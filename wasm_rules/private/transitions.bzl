@@ -4,7 +4,7 @@ A module's choices travel in `--features`. Bazel does not pass that flag on to
 tools, so the Go helper is built once for all modules.
 """
 
-load(":wasm_features.bzl", "FEATURE_ATTRS", "SCALAR_FEATURES", "cc_feature", "known_features_of")
+load(":wasm_features.bzl", "FEATURE_ATTRS", "NO_SIMD", "SCALAR_FEATURES", "cc_feature", "known_features_of")
 
 _CXX = Label("//wasm_rules/libs:cxx")
 _DEV = str(Label("//wasm_rules/config:dev"))
@@ -42,17 +42,18 @@ def _to_wasm_impl(settings, attr):
     debug = settings[_DEV] or str(settings[_MODE]) == "dbg"
     reference = attr.reference or settings[_REFERENCE]
     counting = COUNTING in settings[_FEATURES]
+    features = known_features_of(attr, settings[_FEATURES])
     wanted = {
         "wasm_cxx": _CXX in getattr(attr, "libs", []),
         "wasm_exceptions": attr.exceptions,
         "wasm_no_lto": not attr.lto,
         "wasm_reference": reference,
         "wasm_size_module": attr.opt == "size",
-        "wasm_tuned_simd": attr.simd and not reference,
+        "wasm_tuned_simd": "simd128" in features and not reference,
         COUNTING: counting,
     }
     return _FIXED | {
-        _FEATURES: [cc_feature(name) for name in known_features_of(attr)] + [name for name in wanted if wanted[name]],
+        _FEATURES: [cc_feature(name) for name in features] + [name for name in wanted if wanted[name]],
         _MODE: "dbg" if debug else "opt",
         # The portable toolchain has no llvm-profdata.
         _PROFILE: None if debug or reference or counting or settings[_PORTABLE] else getattr(attr, "profile", None),
@@ -71,6 +72,12 @@ def _to_counting_impl(_settings, _attr):
 
 # Makes a module count how often each of its branches is taken.
 to_counting = transition(implementation = _to_counting_impl, inputs = [], outputs = [_FEATURES])
+
+def _without_simd_impl(_settings, _attr):
+    return {_FEATURES: [NO_SIMD]}
+
+# Builds a module as if it had `simd = False`.
+without_simd = transition(implementation = _without_simd_impl, inputs = [], outputs = [_FEATURES])
 
 def _to_system_library_impl(settings, _attr):
     kept = [cc_feature(name) for name in SCALAR_FEATURES] + ["wasm_exceptions"]

@@ -27,7 +27,7 @@ def optimize(ctx, *, module, output, flags = []):
     """
     tool = ctx.toolchains[TOOLCHAIN_TYPE].wasm_opt
     named = ctx.actions.declare_file(ctx.label.name + ".named.wasm")
-    flags = flags + ["--enable-" + WASM_FEATURES[name] for name in features_of(ctx.attr)]
+    flags = flags + ["--enable-" + WASM_FEATURES[name] for name in features_of(ctx)]
     flags += _LEVELS[ctx.attr.opt]
     run_helper(
         ctx,

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"rules_wasm_c/tools/actions/bindgen/gocode"
 	"rules_wasm_c/tools/actions/bindgen/golang"
 	"rules_wasm_c/tools/actions/bindgen/gomodule"
 	"rules_wasm_c/tools/actions/bindgen/javascript"
@@ -13,6 +14,7 @@ import (
 func main() {
 	verbs.Main(map[string]verbs.Verb{
 		"go":         verbs.Of(golang.Write),
+		"go-code":    verbs.Of(gocode.Write),
 		"go-module":  verbs.Of(gomodule.Write),
 		"javascript": verbs.Of(javascript.Write),
 		"native":     verbs.Of(native.Write),
