@@ -97,3 +97,24 @@ func (m *Module) CallOnExitIfSet(flag, handler uint32, which func(entry uint32) 
 		m.SetStart(wrap(*m.Start))
 	}
 }
+
+// AllowResult takes a function that calls its first argument with its second, and expects no result. That call may then
+// also reach each function that `which` accepts and that returns an i32. Call EncodeFunctions afterwards.
+func (m *Module) AllowResult(caller *Function, which func(name string) bool) error {
+	const opDrop, opI32Eq = 0x1a, 0x46
+	slot, err := m.tableStart()
+	if err != nil {
+		return err
+	}
+	var before []byte
+	for n, index := range m.Addressed {
+		if callee := m.Functions[index]; which(callee.Name) && callee.Signature.equal(Signature{Params: []ValueType{I32}, Results: []ValueType{I32}}) {
+			before = slices.Concat(before, encodeOp(opLocalGet, 0), encodeConstant(slot+uint32(n)), encodeOp(opI32Eq), encodeOp(OpIf, emptyBlock),
+				encodeOp(opLocalGet, 1), encodeOp(OpCall, index), encodeOp(opDrop), encodeOp(OpReturn), encodeOp(OpEnd))
+		}
+	}
+	return caller.Rewrite(func(_ Instruction, encoded []byte) (code []byte) {
+		code, before = slices.Concat(before, encoded), nil
+		return code
+	})
+}

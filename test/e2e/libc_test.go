@@ -60,7 +60,7 @@ func TestEveryDeclaredFunctionLinksWithNoHost(t *testing.T) {
 func TestBesideWASIItsCallsAreRealAndTheRestFail(t *testing.T) {
 	newScratch(t, `wasm_module(name = "m", srcs = ["a.cc"], libs = [NO_HOST, WASI, ARENA, CXX], memory = "4MiB")
 wasm_test(name = "t", module = ":m", cases = [wasm_case(name = "c", argv = [], files = {"in/a": "word"}, want_files = {"out/b": "word"},
-    text = "word 4 1 1 1\ncleanup\nkey\nthread_local\ntemporary\nstatic\n")])`, files{"a.cc": `
+    text = "word 4 1 1 1\ncleanup\nkey\narray\nthread_local\ntemporary\nstatic\n")])`, files{"a.cc": `
 #include <pthread.h>
 #include <unistd.h>
 #include <condition_variable>
@@ -73,6 +73,7 @@ struct Said { const char* text; ~Said() { puts(text); } };
 void say(void* text) { puts(static_cast<char*>(text)); }
 int main() {
   thread_local Said first{"thread_local"};
+  thread_local Said row[]{{"array"}};
   static Said second{"static"};
   static const Said& third = Said{"temporary"};
   fs::create_directory("out");

@@ -100,7 +100,7 @@ func TestLibrariesGoFromDebiansArchivesToModules(t *testing.T) {
 	m.step("libsodium", func(m folder) {
 		archive := m.portArchive("libsodium", "libsodium", []string{`"crypto_box_easy"`, "CONFIGURED=1"})
 		// On WebAssembly, its second generator has no source but getentropy.
-		m.portArchive("libsodium_testing", "libsodium", []string{"HAVE_GETENTROPY=1"}, "--option=ac_cv_func_getentropy=yes")
+		m.portArchive("libsodium_testing", "libsodium", nil, "--define", "HAVE_GETENTROPY")
 		m.runSodiumTests(archive)
 	})
 }

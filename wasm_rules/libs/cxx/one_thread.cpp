@@ -30,10 +30,13 @@ extern "C" int __cxa_thread_atexit(void (*destroy)(void*), void* object, void*) 
   return 0;
 }
 
+// The link finds this by its name, and lets it call destructors too.
+extern "C" [[clang::optnone]] void __destroy_thread_local(void (*destroy)(void*), void* object) { destroy(object); }
+
 // For exit.
 extern "C" void __destroy_thread_locals() {
   while (ThreadLocal* const next = newest) {
     newest = next->older;
-    next->destroy(next->object);
+    __destroy_thread_local(next->destroy, next->object);
   }
 }

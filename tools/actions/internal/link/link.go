@@ -63,6 +63,9 @@ func Link(request *Request) error {
 	if err := runConstructorsOnce(module, &request.Declaration); err != nil {
 		return err
 	}
+	if err := allowDestructors(module); err != nil {
+		return err
+	}
 	if err := addUnwinding(module); err != nil {
 		return err
 	}
@@ -174,6 +177,17 @@ func runConstructorsOnce(module *wasmbin.Module, declared *policy.Declaration) e
 	}
 	module.SetStart(export.Index)
 	return nil
+}
+
+// allowDestructors lets exit destroy any thread_local object. On WebAssembly a destructor
+// returns its object, and clang may register one as a function that returns nothing.
+func allowDestructors(module *wasmbin.Module) error {
+	caller, found := module.FunctionNamed("__destroy_thread_local")
+	if !found {
+		return nil
+	}
+	defer module.EncodeFunctions()
+	return module.AllowResult(&module.Functions[caller], func(name string) bool { return strings.Contains(name, "::~") })
 }
 
 func readModule(path string) (*wasmbin.Module, error) {
