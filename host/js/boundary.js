@@ -51,6 +51,8 @@ export function boundary(name) {
   }
 
   return {
+    isAlive: () => !failure,
+
     /** @param {Record<string, any>} exports */
     attach(exports) {
       rawExports = exports;

@@ -13,8 +13,9 @@ import { Memory } from "./memory.js";
  * @param {Options} options
  * @param {Memory} memory
  * @param {(imported: Function) => Function} outward
+ * @param {Function} callback Serves the closures of typed calls.
  */
-function link(declaration, module, { imports, wasi }, memory, outward) {
+function link(declaration, module, { imports, wasi }, memory, outward, callback) {
   // With no prototype, any name is a plain key.
   const linked = Object.create(null);
   for (const { module: from, name, kind } of WebAssembly.Module.imports(module)) {
@@ -25,6 +26,8 @@ function link(declaration, module, { imports, wasi }, memory, outward) {
       const imported = /** @type {any} */ (wasi).wasiImport[name];
       // The engine names one that is missing.
       linked[from][name] = imported && outward(imported);
+    } else if (declaration.typed && from === "rules_wasm_c" && name === "callback") {
+      linked[from][name] = outward(callback);
     } else if (typeof imports?.[from]?.[name] === "function") {
       linked[from][name] = outward(imports[from][name].bind(imports[from], memory));
     } else {
@@ -59,8 +62,9 @@ export async function instantiate(declaration, locate, options = {}) {
   const isCommand = functions.has("_start");
   const initializeWasi = () => isCommand || wasi?.initialize({ exports: { memory: raw } });
   if (raw) initializeWasi();
-  const { attach, inward, outward } = boundary(name);
-  const instance = await WebAssembly.instantiate(module, link(declaration, module, options, memory, outward)).catch((cause) => {
+  const { attach, inward, outward, isAlive } = boundary(name);
+  const serve = (/** @type {number} */ callback, /** @type {number} */ key) => typed?.serve(callback, key);
+  const instance = await WebAssembly.instantiate(module, link(declaration, module, options, memory, outward, serve)).catch((cause) => {
     if (raw || cause.code !== "ERR_WASI_NOT_STARTED") throw cause;
     throw new Error(`a constructor of ${name} calls WASI while its memory is out of reach. Build it with import_memory.`, { cause });
   });
@@ -71,10 +75,12 @@ export async function instantiate(declaration, locate, options = {}) {
     initializeWasi();
   }
   const guarded = Object.fromEntries([...functions].map(([key, converting]) => [key, converting(inward(exports[key]))]));
-  return {
+  const untyped = {
     exports: guarded,
     addresses: Object.fromEntries(addresses.map((key) => [key, exports[key].value >>> 0])),
     memory,
     ...(wasi && isCommand && { start: () => wasi.start({ exports: { _start: guarded._start, memory: raw } }) ?? 0 }),
   };
+  const typed = declaration.typed?.(untyped, isAlive);
+  return typed?.visible ?? untyped;
 }

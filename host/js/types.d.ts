@@ -44,6 +44,41 @@ export interface ModuleDeclaration {
   addresses: string[];
   wasi: boolean;
   importedMemory: { initial: number; maximum?: number } | null;
+  /** For a module with `api`. */
+  typed?: (raw: RawInstance, isAlive: () => boolean) => { visible: object; serve(callback: number, key: number): void };
+}
+
+export interface RawInstance {
+  exports: Record<string, Function>;
+  addresses: Record<string, number>;
+  memory: Memory;
+}
+
+/** What the generated code of typed calls gives their runtime. */
+export interface TypedDeclaration {
+  bind(instance: object, exports: RawInstance["exports"]): { api: Record<string, Function>; callbacks: ((closure: Function) => void)[] };
+  handles: { name: string; destructor: string }[];
+  scratch: number;
+  scratchSize: number;
+}
+
+/** A pointer that only the library looks behind, and only its own instance takes. */
+export interface Handle<Type extends string = string> {
+  readonly type: Type;
+  /** The pointer, for the raw exports. It is 0 once the handle is closed. */
+  readonly address: number;
+  /** Calls its destructor, if it has one and is not borrowed. Any later use throws. */
+  close(): void;
+}
+
+/** A failure that the library has reported. The instance stays usable. */
+export class LibraryError extends Error {
+  private constructor();
+  readonly function: string;
+  /** The function's result, if that is a number. */
+  readonly code: number;
+  /** The out-parameters that describe the failure. */
+  readonly details: Record<string, number>;
 }
 
 /** A `wasm_throw`, a `longjmp` or a C++ exception that reached an import. The instance stays usable. If this leaves an import, the unwinding goes on. */

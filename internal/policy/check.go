@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"rules_wasm_c/internal/capi"
 	"rules_wasm_c/internal/wasmbin"
 )
 
@@ -49,7 +50,7 @@ func (d *Declaration) Allows(entry wasmbin.Import) bool {
 	if entry.Kind == wasmbin.KindMemory {
 		return d.ImportMemory && entry.Name() == "env.memory"
 	}
-	return slices.Contains(d.Imports, entry.Name()) || (d.WASI && entry.IsWASI())
+	return slices.Contains(d.Imports, entry.Name()) || (d.WASI && entry.IsWASI()) || (d.API && entry.Name() == capi.ImportModule+"."+capi.CallbackImport)
 }
 
 func (c *checker) imports() {
@@ -68,7 +69,7 @@ func (c *checker) exports() {
 	}
 	implied := []string{"memory", wasmbin.ThrownExport, wasmbin.StackExport}
 	for _, export := range c.Exports {
-		if !slices.Contains(implied, export.Name) && !slices.Contains(c.declared.Exports, export.Name) {
+		if !slices.Contains(implied, export.Name) && !c.declared.MayExport(export.Name) {
 			c.report("exports %s. Add it to `exports`, or remove its export_name attribute", export.Name)
 		}
 	}

@@ -1,13 +1,22 @@
 // Package policy holds a module to what its BUILD target declares.
 package policy
 
-import "cmp"
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"rules_wasm_c/internal/capi"
+)
 
 // Declaration is what a target states about its module. The rules write it as
 // JSON, and the link, the check and the tests all read that one file.
 type Declaration struct {
 	Label        string     `json:"label"`
 	Exports      []string   `json:"exports"`
+	Patterns     []string   `json:"patterns"` // the other entries of `exports`
+	API          bool       `json:"api"`      // may also export and import what the glue of typed calls does
 	Imports      []string   `json:"imports"`
 	WASI         bool       `json:"wasi"` // may import any of WASI preview 1
 	Features     []string   `json:"features"`
@@ -18,6 +27,22 @@ type Declaration struct {
 	MaxSize      uint64     `json:"max_size"` // 0 for no budget
 	Debug        bool       `json:"debug"`    // keeps names and DWARF, and has no budget
 	Component    *Component `json:"component"`
+}
+
+// Matches reports whether the patterns take a name. One that starts with - takes out what an earlier one has matched.
+func Matches(patterns []string, name string) (taken bool) {
+	for _, entry := range patterns {
+		pattern, negative := strings.CutPrefix(entry, "-")
+		if ok, _ := path.Match(pattern, name); ok {
+			taken = !negative
+		}
+	}
+	return taken
+}
+
+// MayExport reports whether the declaration permits a function or a variable.
+func (d *Declaration) MayExport(name string) bool {
+	return slices.Contains(d.Exports, name) || Matches(d.Patterns, name) || d.API && (name == "malloc" || name == "free" || strings.HasPrefix(name, capi.Prefix))
 }
 
 // Component is the part of a declaration that qip_component adds.

@@ -93,3 +93,19 @@ func (f *File) readListing(nm *exec.Cmd) error {
 	}
 	return nil
 }
+
+// Functions returns those that some objects and archives define.
+func Functions(nm string, files []string) (map[string]bool, error) {
+	all, functions := File{Path: strings.Join(files, " ")}, map[string]bool{}
+	if len(files) == 0 {
+		return functions, nil
+	}
+	err := all.readListing(exec.Command(nm, append([]string{"--extern-only", "--defined-only", "--portability"}, files...)...))
+	for _, symbol := range all.Defines {
+		functions[symbol] = true
+	}
+	for _, symbol := range all.Data {
+		delete(functions, symbol)
+	}
+	return functions, err
+}

@@ -27,5 +27,6 @@ def run_bindgen(ctx, verb, request, *, mnemonic, outputs, inputs = [], **kwargs)
       **kwargs: passed to `ctx.actions.run`.
     """
     wasm = bound_wasm(ctx)
-    request = request | {"wasm": wasm.path, "declaration": module_info(ctx.attr.module).declaration}
-    run_helper(ctx, verb, request, mnemonic = mnemonic, outputs = outputs, inputs = inputs + [wasm], **kwargs)
+    module = module_info(ctx.attr.module)
+    request = request | {"wasm": wasm.path, "declaration": module.declaration, "api": module.api.path if module.api else ""}
+    run_helper(ctx, verb, request, mnemonic = mnemonic, outputs = outputs, inputs = inputs + [wasm] + ([module.api] if module.api else []), **kwargs)

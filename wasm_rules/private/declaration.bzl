@@ -1,15 +1,19 @@
 """Turns a module's attributes into the one declaration that every later step reads."""
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//wasm_rules/private/toolchain:toolchain.bzl", "TOOLCHAIN_TYPE")
+load(":api.bzl", "api_model", "split_exports")
 load(":helper.bzl", "label_text")
 load(":providers.bzl", "ComponentInfo", "SystemLibraryInfo")
 load(":sizes.bzl", "GIB", "PAGE", "parse_size")
+load(":transitions.bzl", "to_wasm")
 load(":wasm_features.bzl", "NO_SIMD", "features_of")
 
 _CXX = Label("//wasm_rules/libs:cxx")
 
 DECLARATION_ATTRS = {
+    "api": attr.label(cfg = to_wasm, providers = [CcInfo]),
     "component": attr.label(providers = [ComponentInfo]),
     "exports": attr.string_list(),
     "import_memory": attr.bool(),
@@ -68,9 +72,12 @@ def declare(ctx):
     if not exports:
         fail("`exports` is empty, so the module would hold no code. List the functions that a host calls.")
 
+    names, patterns = split_exports(exports)
     return struct(
         label = label_text(ctx.label),
-        exports = exports,
+        exports = names,
+        patterns = patterns,
+        api = api_model(ctx) != None,
         imports = ctx.attr.imports,
         wasi = wasi,
         features = features_of(ctx),

@@ -4,7 +4,7 @@ HELPER_ATTR = {
     "_helper": attr.label(default = Label("//tools/actions/helper:for_actions"), executable = True, cfg = "exec"),
 }
 
-def run_helper(ctx, verb, request, *, mnemonic, outputs, inputs, **kwargs):
+def run_helper(ctx, verb, request, *, mnemonic, outputs, inputs, label = None, **kwargs):
     """Declares one action.
 
     Args:
@@ -14,13 +14,14 @@ def run_helper(ctx, verb, request, *, mnemonic, outputs, inputs, **kwargs):
       mnemonic: names the kind of action.
       outputs: list of files.
       inputs: list of files and depsets.
+      label: the target that an error names, if not this one.
       **kwargs: passed to `ctx.actions.run`.
     """
     request_file = ctx.actions.declare_file(outputs[0].basename + ".request.json", sibling = outputs[0])
     ctx.actions.write(request_file, json.encode(request))
     ctx.actions.run(
         executable = ctx.executable._helper,
-        arguments = [verb, label_text(ctx.label), request_file.path],
+        arguments = [verb, label_text(label or ctx.label), request_file.path],
         inputs = depset(
             [request_file] + [item for item in inputs if type(item) != "depset"],
             transitive = [item for item in inputs if type(item) == "depset"],

@@ -3,6 +3,7 @@
 WasmModuleInfo = provider(
     doc = "A finished module.",
     fields = {
+        "api": "File: the model of its typed functions, or None; see internal/capi",
         "declaration": "struct: what the target states; see internal/policy/declaration.go",
         "notices": "File: the licences of all that it links",
         "named": "File: the same code with a name section",

@@ -10,8 +10,10 @@ def _go_sources_impl(ctx):
     source, wasm, licenses = [ctx.actions.declare_file(ctx.label.name + "/" + name) for name in ("module.go", "module.wasm", "LICENSES.txt")]
     ctx.actions.symlink(output = wasm, target_file = bound_wasm(ctx))
     ctx.actions.symlink(output = licenses, target_file = module.notices)
-    run_bindgen(ctx, "go", {"package": ctx.attr.package, "embedded": wasm.basename, "output": source.path}, mnemonic = "WasmGoLibrary", outputs = [source])
-    return [DefaultInfo(files = depset([source])), OutputGroupInfo(embedded = depset([wasm, licenses]))]
+    typed = [ctx.actions.declare_file(ctx.label.name + "/api.go")] if module.api else []
+    request = {"package": ctx.attr.package, "embedded": wasm.basename, "output": source.path, "typedOutput": typed[0].path if typed else ""}
+    run_bindgen(ctx, "go", request, mnemonic = "WasmGoLibrary", outputs = [source] + typed)
+    return [DefaultInfo(files = depset([source] + typed)), OutputGroupInfo(embedded = depset([wasm, licenses]))]
 
 _go_sources = rule(implementation = _go_sources_impl, attrs = BINDGEN_ATTRS | {"package": attr.string()})
 
@@ -36,6 +38,7 @@ def wasm_go_library(name, module, importpath, names = False, **kwargs):
         embedsrcs = [name + ".embedded"],
         importpath = importpath,
         deps = [
+            Label("//host/cabi"),
             Label("//host/engine"),
             Label("//host/qip"),
             Label("@com_github_tetratelabs_wazero//:wazero"),

@@ -8,7 +8,7 @@ FolderInfo = provider(doc = "Files that belong together in a folder.", fields = 
 def _wasm_js_library_impl(ctx):
     module = module_info(ctx.attr.module)
     stem = module.wasm.basename.removesuffix(".wasm")
-    runtime = ctx.files._component_runtime if module.declaration.component else ctx.files._module_runtime
+    runtime = ctx.files._component_runtime if module.declaration.component else ctx.files._module_runtime + (ctx.files._typed_runtime if module.api else [])
 
     # Copies and not links, since Node resolves an import from where a link leads.
     copies = {file.basename: file for file in ctx.files.module if file != module.wasm} | {"runtime/" + file.basename: file for file in runtime}
@@ -31,6 +31,7 @@ _wasm_js_library = rule(
     attrs = BINDGEN_ATTRS | {
         "_component_runtime": attr.label(default = Label("//host/js:for_components")),
         "_module_runtime": attr.label(default = Label("//host/js:for_modules")),
+        "_typed_runtime": attr.label(default = Label("//host/js:for_typed_calls")),
     },
 )
 

@@ -4,6 +4,7 @@ load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//wasm_rules/private/toolchain:profile_flags.bzl", "COLD_CUTOFF")
 load("//wasm_rules/private/toolchain:toolchain.bzl", "TOOLCHAIN_TYPE")
+load(":api.bzl", "api_model", "module_api", "split_headers")
 load(":component_script.bzl", "component_script")
 load(":declaration.bzl", "DECLARATION_ATTRS", "declare")
 load(":go_runner.bzl", "go_runner", "runfile", "runner_attr")
@@ -39,7 +40,7 @@ def _build(ctx):
 
     linker = ctx.toolchains[TOOLCHAIN_TYPE].wasm_ld
     system = [getattr(library[SystemLibraryInfo], "beside_wasi" if declaration.wasi else "cc_info") for library in libs]
-    link = link_inputs([dep[CcInfo] for dep in ctx.attr.deps] + system)
+    link = link_inputs([dep[CcInfo] for dep in (ctx.attr.api or []) + ctx.attr.deps] + system)
     link_files = [linker.files] + link.whole + link.archives + link.others
     request = {
         "declaration": declaration,
@@ -112,7 +113,7 @@ def _build(ctx):
 
     return (
         [wasm, ctx.outputs.licenses_file],
-        WasmModuleInfo(wasm = wasm, named = named, notices = ctx.outputs.licenses_file, declaration = declaration),
+        WasmModuleInfo(wasm = wasm, named = named, notices = ctx.outputs.licenses_file, api = api_model(ctx), declaration = declaration),
         OutputGroupInfo(_validation = depset([] if counting else checks), named = depset([named]), link_map = depset([link_map, named])),
     )
 
@@ -169,6 +170,8 @@ def wasm_module(
         wasm_opt_flags = [],
         linkopts = [],
         exceptions = False,
+        api = [],
+        api_hints = {},
         **kwargs):
     """Builds `NAME.wasm`, and `NAME.licenses.txt` with the licences of all that it links.
 
@@ -182,7 +185,8 @@ def wasm_module(
       libs: [system libraries](rules.md#system-libraries) from `@rules_wasm_c//wasm_rules/libs`.
       copts: compiler flags for `srcs`.
       defines: macros for `srcs`.
-      exports: the module exports exactly these, and `memory`. With `libs:wasi` and none
+      exports: the module exports exactly these, and `memory`. An entry with `*` is a pattern for the functions of `srcs` and `deps`,
+        and one that starts with `-` takes out what a pattern has matched. With `libs:wasi` and none
         listed, the module is a command: it exports `_start`, and `bazel run` runs it.
       imports: the module imports at most these, each as `MODULE.NAME`. C's default module is `env`.
       memory: initial memory, rounded up to 64 KiB. By default, what data and stack need.
@@ -201,11 +205,17 @@ def wasm_module(
       wasm_opt_flags: more flags for wasm-opt, after those that `opt` chooses.
       linkopts: flags for wasm-ld, each after `-Wl,`, as in `-Wl,--wrap=malloc`. `-lNAME` and `-pthread` are ignored, since `libs` names the libraries.
       exceptions: whether [C++ exceptions](rules.md#c-exceptions) work in `srcs`, `deps` and `libs:cxx`.
+      api: the C headers that give the exports [their types](types.md). Each is a label, a file of this package, or a name by which
+        `#include` finds a header of `deps`. A pattern in `exports` then matches only what they declare, and the default is `["*"]`.
+      api_hints: what those headers [cannot say](types.md#hints), as a dict of function names to hints.
       **kwargs: the attributes of any target.
     """
+    header_files, header_names = split_headers(api)
+    exports = exports or (["*"] if api else [])
     cc_library(
         name = name + ".srcs",
         srcs = srcs,
+        textual_hdrs = header_files,
         deps = deps + libs,
         copts = copts,
         local_defines = defines,
@@ -216,6 +226,7 @@ def wasm_module(
     kind = _wasm_command if lists(libs, _WASI) and not exports else _wasm_module
     (_wasm_component if "component" in kwargs else kind)(
         name = name,
+        api = module_api(name, header_files, header_names, api_hints, exports, libs, copts, defines, inner_attrs(kwargs)),
         deps = [name + ".srcs"],
         libs = libs,
         exports = exports,

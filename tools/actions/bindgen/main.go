@@ -1,8 +1,9 @@
-// Command bindgen writes a module's bindings for another language. It is apart
-// from the helper, so that an edit to it rebuilds no module.
+// Command bindgen reads a module's headers, and writes its bindings for another language. It is apart
+// from the helper, so that an edit to it links no module again.
 package main
 
 import (
+	"rules_wasm_c/tools/actions/bindgen/api"
 	"rules_wasm_c/tools/actions/bindgen/gocode"
 	"rules_wasm_c/tools/actions/bindgen/golang"
 	"rules_wasm_c/tools/actions/bindgen/gomodule"
@@ -13,6 +14,7 @@ import (
 
 func main() {
 	verbs.Main(map[string]verbs.Verb{
+		"api":        verbs.Of(api.Write),
 		"go":         verbs.Of(golang.Write),
 		"go-code":    verbs.Of(gocode.Write),
 		"go-module":  verbs.Of(gomodule.Write),

@@ -20,9 +20,10 @@ import (
 // Request describes one package.
 type Request struct {
 	model.Request
-	Package  string
-	Embedded string // the module's file name, beside Output
-	Output   string
+	Package     string
+	Embedded    string // the module's file name, beside Output
+	Output      string
+	TypedOutput string // for a module with `api`
 }
 
 //go:embed *.tmpl
@@ -41,12 +42,13 @@ func Write(request *Request) error {
 	if module.Component != nil {
 		name = "component.go.tmpl"
 	}
-	scopes := map[string]*scope{}
+	scopes := map[string]*scope{"exports": newScope()}
 	generator, err := template.New(name).Funcs(template.FuncMap{
 		"name": func(within, text string) string {
 			scopes[within] = cmp.Or(scopes[within], newScope())
 			return scopes[within].name(text)
 		},
+		"method":  scopes["exports"].method,
 		"type":    func(kind any) string { return values[fmt.Sprint(kind)].goType },
 		"encode":  func(kind wasmbin.ValueType) string { return values[kind.String()].encode },
 		"decode":  func(kind wasmbin.ValueType) string { return values[kind.String()].decode },
@@ -66,7 +68,10 @@ func Write(request *Request) error {
 	if err != nil {
 		return fmt.Errorf("%w in:\n%s", err, &source)
 	}
-	return os.WriteFile(request.Output, formatted, 0o666)
+	if err := os.WriteFile(request.Output, formatted, 0o666); err != nil || module.Typed == nil {
+		return err
+	}
+	return writeTyped(module.Typed, request.Package, scopes["exports"], request.TypedOutput)
 }
 
 // As in the QIP contract, an i32 is unsigned and an i64 is signed.

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
+	"rules_wasm_c/internal/capi"
+	"rules_wasm_c/internal/jsonfile"
 	"rules_wasm_c/internal/policy"
 	"rules_wasm_c/internal/wasmbin"
 )
@@ -14,6 +17,7 @@ import (
 // Request is the part of each generator's request that bindgen.bzl writes.
 type Request struct {
 	Wasm        string
+	API         string // the model of the typed functions, if there is one
 	Declaration policy.Declaration
 }
 
@@ -26,6 +30,7 @@ type Function struct {
 // Module is what bindings are made from.
 type Module struct {
 	policy.Declaration
+	Typed     *capi.API // nil with no `api`
 	Bytes     []byte
 	Functions []Function // exported, in order of name
 	Addresses []string   // exported variables, each an i32 global that holds its address
@@ -53,7 +58,12 @@ func (r *Request) Load() (*Module, error) {
 		return nil, err
 	}
 	module := &Module{Declaration: r.Declaration, Bytes: binary, Memory: parsed.Memories[0]}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(r.Declaration.Exports))) {
+	if r.API != "" {
+		if module.Typed, err = jsonfile.Read[capi.API](r.API); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range declaredExports(parsed, &r.Declaration) {
 		if function := parsed.ExportedFunction(name); function != nil {
 			module.Functions = append(module.Functions, Function{Name: name, Signature: function.Signature})
 		} else {
@@ -71,4 +81,29 @@ func (r *Request) Load() (*Module, error) {
 		}
 	}
 	return module, nil
+}
+
+func declaredExports(module *wasmbin.Module, declared *policy.Declaration) (names []string) {
+	for _, export := range module.Exports {
+		// A pattern may also match the memory, and the globals of the unwinder.
+		if declared.MayExport(export.Name) && (export.Kind == wasmbin.KindFunction || export.Name == capi.AreaExport || slices.Contains(declared.Exports, export.Name)) {
+			names = append(names, export.Name)
+		}
+	}
+	return slices.Sorted(slices.Values(names))
+}
+
+// IsCallback tells the one import by which the glue calls every closure.
+func (f Function) IsCallback() bool {
+	return f.Module == capi.ImportModule && f.Name == capi.CallbackImport
+}
+
+// UsersNeeds are the imports that the user serves.
+func (m *Module) UsersNeeds() []Function {
+	return slices.DeleteFunc(slices.Clone(m.Needs), func(f Function) bool { return m.Typed != nil && f.IsCallback() })
+}
+
+// IsGlue tells an export that only typed calls use.
+func (m *Module) IsGlue(name string) bool {
+	return m.Typed != nil && strings.HasPrefix(name, capi.Prefix)
 }
