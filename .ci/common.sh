@@ -79,12 +79,12 @@ collect_checks() {
 tracked() { git ls-files --cached --others --exclude-standard "$@"; }
 
 # with_generated_go COMMAND...: runs it in a copy of the checkout that has the packages of
-# wasm_go_library, so that the go command can read the code that imports them.
+# wasm_go_library for $engine, by default wazero, so that the go command can read the code that imports them.
 with_generated_go() (
   tree=$(mktemp -d)
   trap 'rm -rf "$tree"' EXIT
-  cached_bazel build //test/golang:generated || exit
-  cp -RL --no-preserve=mode bazel-bin/test/golang/generated/{codecs,test} "$tree"
+  cached_bazel build //test/golang:"generated_${engine:-wazero}" || exit
+  cp -RL --no-preserve=mode bazel-bin/test/golang/"generated_${engine:-wazero}"/{codecs,test} "$tree"
   tracked -z '*.go' '*.tmpl' go.mod go.sum | xargs -0 cp --parents --target-directory "$tree"
   cd "$tree" && "$@"
 )

@@ -25,7 +25,7 @@ type Instance struct {
 	slots     []*Function
 	functions map[string]*Function
 
-	thrown, stackPointer Global
+	thrown, stackPointer Global // nil unless a throw may reach the host
 	wrapper, attachment  any
 }
 
@@ -34,12 +34,16 @@ func NewInstance(ctx context.Context, machine Machine) *Instance {
 	return &Instance{machine: machine, callContext: ctx, watch: watch{machine: machine}}
 }
 
-// Start is for an engine, once its machine is whole. It runs the constructors, if there is an export of that name.
-func (i *Instance) Start(ctx context.Context, constructors string) error {
+// Start is for an engine, once its machine is whole. It runs the constructors.
+func (i *Instance) Start(ctx context.Context) error {
 	i.callContext = nil
-	i.thrown, i.stackPointer = i.machine.Unwinding()
-	if i.Export(constructors) != nil {
-		if _, err := i.Call(ctx, constructors); err != nil {
+	if thrown := i.machine.Global(ThrownExport); thrown != nil {
+		if i.stackPointer = i.machine.Global(StackExport); i.stackPointer != nil {
+			i.thrown = thrown
+		}
+	}
+	if i.Export(StartExport) != nil {
+		if _, err := i.Call(ctx, StartExport); err != nil {
 			return fmt.Errorf("a constructor failed: %w", err)
 		}
 	}
@@ -62,7 +66,7 @@ func (i *Instance) Close(context.Context) error {
 	if i.depth > 0 || i.freed {
 		return nil
 	}
-	i.freed = true
+	i.freed, i.thrown, i.stackPointer = true, nil, nil
 	i.watch.end()
 	return i.machine.Close()
 }
@@ -81,6 +85,16 @@ func (i *Instance) Export(name string) *Function {
 		i.functions[name] = function
 	}
 	return function
+}
+
+// Global reads an exported global that may change. It gives 0 if there is none, or the instance is closed.
+func (i *Instance) Global(name string) uint64 {
+	if i.IsClosed() {
+		return 0
+	} else if global := i.machine.Global(name); global != nil {
+		return global.Get()
+	}
+	return 0
 }
 
 // Call calls an export. A trap closes the instance, whose state is then unknown. So does the
@@ -128,7 +142,7 @@ func (i *Instance) run(ctx context.Context, name string, function *Function, sta
 	}
 	done := ctx.Done()
 	if done != i.watch.done && i.depth == 0 {
-		i.watch.follow(ctx)
+		i.watch.follow(ctx, done)
 	}
 	// Only now, or a context that ended just before it was followed would go unseen.
 	if done != nil && ctx.Err() != nil {

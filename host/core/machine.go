@@ -6,6 +6,14 @@ import "context"
 // PageSize is the unit of a module's memory.
 const PageSize = 65536
 
+// The exports that a module has for its host, as package wasmbin names them.
+const (
+	StartExport    = "rules_wasm_c.start"
+	OverflowExport = "rules_wasm_c.overflowed"
+	ThrownExport   = "rules_wasm_c.thrown"
+	StackExport    = "rules_wasm_c.stack"
+)
+
 // Machine is an engine's own part of an instance.
 type Machine interface {
 	// Function finds an exported function, or returns nil.
@@ -18,8 +26,8 @@ type Machine interface {
 	Bytes() []byte
 	// Grow adds pages to memory, and reports whether it could.
 	Grow(pages uint32) bool
-	// Unwinding gives the globals of a module in which a throw may reach the host, and nil for any other.
-	Unwinding() (thrown, stackPointer Global)
+	// Global finds an exported global that may change, or returns nil.
+	Global(name string) Global
 	// SetStopped makes running code trap soon, or lets it run again. It is called from any goroutine.
 	SetStopped(bool)
 	// Close frees the memory. It is called once, while no code runs.

@@ -125,7 +125,7 @@ func (i *Instance) start(ctx context.Context, m *Module) (err error) {
 	}
 	i.adopt(module)
 	made()
-	return i.Start(ctx, wasmbin.StartExport)
+	return i.Start(ctx)
 }
 
 func (i *Instance) adopt(module api.Module) {

@@ -10,7 +10,6 @@ import (
 	"github.com/tetratelabs/wazero/api"
 
 	"rules_wasm_c/host/core"
-	"rules_wasm_c/internal/wasmbin"
 )
 
 // machine is an instance as package core sees it.
@@ -84,14 +83,9 @@ func (m machine) Grow(pages uint32) (ok bool) {
 	return ok
 }
 
-func (m machine) Unwinding() (thrown, stackPointer core.Global) {
-	if thrown, _ = m.owner.ExportedGlobal(wasmbin.ThrownExport).(api.MutableGlobal); thrown != nil {
-		stackPointer, _ = m.owner.ExportedGlobal(wasmbin.StackExport).(api.MutableGlobal)
-	}
-	if stackPointer == nil {
-		return nil, nil
-	}
-	return thrown, stackPointer
+func (m machine) Global(name string) core.Global {
+	global, _ := m.owner.ExportedGlobal(name).(api.MutableGlobal)
+	return global
 }
 
 func (m machine) SetStopped(stopped bool) {

@@ -20,8 +20,6 @@ type machine struct {
 	imports     []core.Import
 	inImport    bool // as opposed to the module's own code
 	releaseWASI func()
-
-	thrown, stackPointer *int32
 }
 
 func newMachine(program *Program) (*machine, error) {
@@ -38,7 +36,7 @@ func newMachine(program *Program) (*machine, error) {
 		copy(state.Memory[segment.Address:], segment.Bytes)
 	}
 	state.machine, state.StackLimit = m, stackLimit
-	m.thrown, m.stackPointer = program.Initialize(state)
+	program.Initialize(state)
 	return m, nil
 }
 
@@ -106,11 +104,11 @@ func (g *global) Get() uint64 { return uint64(uint32(*g)) }
 
 func (g *global) Set(value uint64) { *g = global(value) }
 
-func (m *machine) Unwinding() (thrown, stackPointer core.Global) {
-	if m.thrown == nil {
-		return nil, nil
+func (m *machine) Global(name string) core.Global {
+	if found := m.program.Global(m.state, name); found != nil {
+		return (*global)(found)
 	}
-	return (*global)(m.thrown), (*global)(m.stackPointer)
+	return nil
 }
 
 func (m *machine) SetStopped(stopped bool) {
@@ -127,6 +125,6 @@ func (m *machine) Close() error {
 	}
 	// Go's heap may come to use these addresses, and no pointer to them must be left.
 	region := m.region
-	m.state, m.region, m.thrown, m.stackPointer = nil, nil, nil, nil
+	m.state, m.region = nil, nil
 	return region.Free()
 }

@@ -14,8 +14,6 @@ type Program struct {
 	MinPages, MaxPages uint32
 	Data               []Segment
 	Exports            []Export
-	// Constructors and Overflowed name exports, which the module may lack.
-	Constructors, Overflowed string
 	// WASI names the imports that are WASI's. Their numbers follow those of the others.
 	WASI []string
 	// Names is by function. It is empty for a module with no name section.
@@ -23,8 +21,10 @@ type Program struct {
 
 	// Allocate makes a state with an empty memory, of the kind that the code was compiled for.
 	Allocate func() (*State, Region, error)
-	// Initialize sets the globals, and returns those of core.Machine's Unwinding.
-	Initialize func(*State) (thrown, stackPointer *int32)
+	// Initialize gives the globals their first values.
+	Initialize func(*State)
+	// Global finds an exported global that may change, or returns nil.
+	Global func(state *State, name string) *int32
 }
 
 // Segment is a part of a new instance's memory.
@@ -77,7 +77,7 @@ func (h hosted) New(ctx context.Context) (*core.Instance, error) {
 		m.imports = slices.Concat(m.imports, system)
 	}
 	if err == nil {
-		err = m.instance.Start(ctx, h.program.Constructors)
+		err = m.instance.Start(ctx)
 	}
 	if err != nil {
 		m.instance.Close(ctx)

@@ -60,7 +60,7 @@ func (m *machine) kindOf(fault any) string {
 
 func (m *machine) overflowed() bool {
 	var answer [1]uint64
-	if check := m.export(m.program.Overflowed); check != nil {
+	if check := m.export(core.OverflowExport); check != nil {
 		check.Call(m.state, answer[:])
 	}
 	return answer[0] != 0

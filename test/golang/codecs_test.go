@@ -1,3 +1,4 @@
+// Package golang tests the codec packages.
 package golang
 
 import (

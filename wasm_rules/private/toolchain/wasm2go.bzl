@@ -24,6 +24,8 @@ replace golang.org/x/tools => ./tools
 _BUILD = """\
 load("{}", "go_program")
 
+exports_files(["LICENSE"])
+
 go_program(name = "wasm2go", srcs = glob(["**/*.go", "**/go.mod"]), visibility = ["//visibility:public"])
 """.format(Label("//wasm_rules/private:go_tool.bzl"))
 
@@ -36,6 +38,7 @@ def _copy_packages(ctx, go_mod, packages, destination):
 def _program_impl(ctx):
     _copy_packages(ctx, ctx.attr.wasm2go, [".", "helpers", "internal/mangle", "internal/offset", "internal/passes"], ".")
     _copy_packages(ctx, ctx.attr.tools, ["go/ast/astutil"], "tools")
+    ctx.file("LICENSE", ctx.read(ctx.attr.wasm2go.same_package_label("LICENSE")), executable = False)
     ctx.file("go.mod", _GO_MOD)
     ctx.file("tools/go.mod", "module golang.org/x/tools\n\ngo 1.25.0\n")
     ctx.file("BUILD.bazel", _BUILD)

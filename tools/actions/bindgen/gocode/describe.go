@@ -23,17 +23,15 @@ const (
 
 // program is what the templates need of a module.
 type program struct {
-	Constructors, Overflowed string
-	MinPages, MaxPages       uint32
-	Data                     []wasmbin.Segment
-	Reach                    uint64 // of an access, beyond its address
-	Functions                []function
-	HasNames                 bool
-	Exports                  []entry
-	Imports                  []entry // in the order of their numbers
-	WASI                     []string
-	Table                    []string // of Go names, with "nil" for a gap and at the end
-	Unwinding                []uint32 // the globals of core.Machine's Unwinding
+	Data      []wasmbin.Segment
+	Reach     uint64 // of an access, beyond its address
+	Functions []function
+	HasNames  bool
+	Exports   []entry
+	Imports   []entry // in the order of their numbers
+	WASI      []string
+	Table     []string         // of Go names, with "nil" for a gap and at the end
+	Globals   []wasmbin.Export // that may change
 
 	source *source
 }
@@ -62,8 +60,7 @@ func (f function) Traced() string {
 var notInName = regexp.MustCompile(`\W+`)
 
 func describe(module *wasmbin.Module, hasWASI bool) (*program, error) {
-	memory := module.Memories[0]
-	p := &program{Constructors: wasmbin.StartExport, Overflowed: wasmbin.OverflowExport, MinPages: memory.Min, MaxPages: maxPages(memory), Data: module.Segments}
+	p := &program{Data: module.Segments}
 	for index, f := range module.Functions {
 		// host/translated reads the index. The name is for Go's profiler.
 		goName := fmt.Sprint("fn", index)
@@ -93,14 +90,12 @@ func describe(module *wasmbin.Module, hasWASI bool) (*program, error) {
 	for _, export := range module.Exports {
 		if export.Kind == wasmbin.KindFunction {
 			p.Exports = append(p.Exports, entry{export.Name, p.Functions[export.Index]})
+		} else if export.Kind == wasmbin.KindGlobal && module.Globals[export.Index].Mutable && module.Globals[export.Index].Value != nil {
+			p.Globals = append(p.Globals, export)
 		}
 	}
 	if module.Start != nil {
-		p.Exports = append(p.Exports, entry{p.Constructors, p.Functions[*module.Start]})
-	}
-	thrown, hasThrown := module.Export(wasmbin.ThrownExport)
-	if stack, hasStack := module.Export(wasmbin.StackExport); hasThrown && hasStack {
-		p.Unwinding = []uint32{thrown.Index, stack.Index}
+		p.Exports = append(p.Exports, entry{wasmbin.StartExport, p.Functions[*module.Start]})
 	}
 	return p, p.fillTable(module)
 }

@@ -81,7 +81,8 @@ func (s *source) textOf(node ast.Node) string {
 	return string(s.text[s.file.Offset(node.Pos()):s.file.Offset(node.End())])
 }
 
-// frames gives a high estimate of each function's frame in Go: that of a build for a debugger, which shares no slot.
+// frames gives a high estimate of each function's frame in Go: as if no two values shared a slot, and each store
+// had two. Only a build for a debugger or for the race detector comes near it.
 func (s *source) frames() []int {
 	const anyFrame, slot = 128, 8
 	frames := make([]int, len(s.bodies))
@@ -95,7 +96,11 @@ func (s *source) frames() []int {
 				case *ast.AssignStmt:
 					if n.Tok == token.DEFINE {
 						variables += len(n.Lhs)
+					} else if _, stores := n.Lhs[0].(*ast.IndexExpr); stores {
+						variables += 2
 					}
+				case *ast.ExprStmt:
+					variables += 2
 				case *ast.CallExpr:
 					arguments = max(arguments, len(n.Args))
 				}

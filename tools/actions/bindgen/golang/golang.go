@@ -22,6 +22,7 @@ type Request struct {
 	model.Request
 	Package     string
 	Embedded    string // the module's file name, beside Output
+	Translation string // the import path of package gocode's output, in place of Embedded
 	Output      string
 	TypedOutput string // for a module with `api`
 }
@@ -35,6 +36,10 @@ func Write(request *Request) error {
 		return fmt.Errorf("`importpath` ends in %q, which cannot name a Go package. Use letters, digits and _", request.Package)
 	}
 	module, err := request.Load()
+	if err != nil {
+		return err
+	}
+	parsed, err := wasmbin.Parse(module.Bytes)
 	if err != nil {
 		return err
 	}
@@ -52,6 +57,7 @@ func Write(request *Request) error {
 		"type":    func(kind any) string { return values[fmt.Sprint(kind)].goType },
 		"encode":  func(kind wasmbin.ValueType) string { return values[kind.String()].encode },
 		"decode":  func(kind wasmbin.ValueType) string { return values[kind.String()].decode },
+		"address": func(name string) string { return address(parsed, name) },
 		"comment": func(text string) string { return strings.Trim(fmt.Sprintf("%q", text), `"`) },
 	}).ParseFS(templates, name)
 	if err != nil {
@@ -60,8 +66,8 @@ func Write(request *Request) error {
 	var source bytes.Buffer
 	if err := generator.Execute(&source, struct {
 		*model.Module
-		Package, Embedded string
-	}{module, request.Package, request.Embedded}); err != nil {
+		Package, Embedded, Translation string
+	}{module, request.Package, request.Embedded, request.Translation}); err != nil {
 		return err
 	}
 	formatted, err := format.Source(source.Bytes())
@@ -74,12 +80,22 @@ func Write(request *Request) error {
 	return writeTyped(module.Typed, request.Package, scopes["exports"], request.TypedOutput)
 }
 
+// address gives the expression for an exported global. All but the stack pointer are constants.
+func address(module *wasmbin.Module, name string) string {
+	if export, ok := module.Export(name); ok && export.Kind == wasmbin.KindGlobal {
+		if global := module.Globals[export.Index]; !global.Mutable && global.Value != nil {
+			return fmt.Sprint(*global.Value)
+		}
+	}
+	return fmt.Sprintf("uint32(i.instance.Global(%q))", name)
+}
+
 // As in the QIP contract, an i32 is unsigned and an i64 is signed.
 var values = map[string]struct{ goType, encode, decode string }{
-	"i32": {"uint32", "api.EncodeU32", "api.DecodeU32"},
-	"i64": {"int64", "api.EncodeI64", "int64"},
-	"f32": {"float32", "api.EncodeF32", "api.DecodeF32"},
-	"f64": {"float64", "api.EncodeF64", "api.DecodeF64"},
+	"i32": {"uint32", "uint64", "uint32"},
+	"i64": {"int64", "uint64", "int64"},
+	"f32": {"float32", "core.EncodeF32", "core.DecodeF32"},
+	"f64": {"float64", "core.EncodeF64", "core.DecodeF64"},
 }
 
 // scope gives each text an exported Go name of its own.

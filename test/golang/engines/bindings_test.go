@@ -1,5 +1,5 @@
-// Package golang tests generated Go packages, and the codec packages on top of them.
-package golang
+// Package engines tests generated Go packages. It is built once for each engine.
+package engines
 
 import (
 	"context"
