@@ -104,6 +104,9 @@ func (d draft) ModuleLibs() []toolchain.Lib {
 	if !slices.Contains(libs, toolchain.CXX) {
 		libs = append(libs, toolchain.C)
 	}
+	if d.API != nil && d.API.Allocates {
+		libs = append(libs, toolchain.Arena)
+	}
 	return filter(sortedSet(libs), func(lib toolchain.Lib) bool { return lib != toolchain.Builtins })
 }
 

@@ -40,6 +40,7 @@ type plan struct {
 	Renamed                 map[string]string // by root: what a macro makes of it
 	Broken                  []string          // the errors of files that may matter
 	Selected, Candidates    int
+	API                     *typing
 	needs
 }
 
@@ -76,6 +77,9 @@ func (p *planner) plan() (*plan, error) {
 	}
 	result.PublicHeaders = sortedSet(result.PublicHeaders)
 	result.Parts = p.divide(selected, roots, public)
+	if result.API, err = p.findTyping(result); err != nil {
+		return nil, err
+	}
 	p.addLicences(result, selected, public)
 	return result, p.addMadeFiles(result)
 }

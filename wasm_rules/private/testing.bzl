@@ -31,6 +31,8 @@ def describe_module(ctx, module):
     """
     info = module_info(module)
     target = {"wasm": runfile(ctx, info.wasm), "named": runfile(ctx, info.named), "declaration": info.declaration}
+    if info.api:
+        return target | {"api": runfile(ctx, info.api)}, [info.wasm, info.named, info.api]
     return target, [info.wasm, info.named]
 
 def single_file(target):

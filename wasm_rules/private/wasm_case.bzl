@@ -5,7 +5,7 @@ _OUTPUT = ["golden", "text", "sha256"]
 # What each kind of case may state, by the argument that chooses the kind.
 _ALLOWED = {
     "argv": ["input", "input_text", "env", "files", "want_files", "exit_code"] + _OUTPUT,
-    "call": ["args", "returns", "trap", "host_calls", "same_instance"],
+    "call": ["args", "returns", "trap", "error", "host_calls", "same_instance"],
     "": ["input", "input_text", "uniforms", "rejection", "native"] + _OUTPUT,
 }
 
@@ -27,8 +27,8 @@ def check_expectation(case):
     Args:
       case: what `wasm_case` returned.
     """
-    if case["call"] and (case["returns"] == None) == (case["trap"] == None):
-        fail("Case {}: with `call`, give either `returns` or `trap`.".format(case["name"]))
+    if case["call"] and len([key for key in ("returns", "trap", "error") if case[key] != None]) != 1:
+        fail("Case {}: with `call`, give either `returns` or `trap`, or for a typed call `error`.".format(case["name"]))
     if not case["call"] and not case["command"] and all([case[key] == None for key in _OUTPUT + ["rejection", "native"]]):
         fail("Case {} expects nothing. Give it `golden`, `text`, `sha256`, `rejection` or `native`.".format(case["name"]))
 
@@ -67,6 +67,7 @@ def wasm_case(
         args = None,
         returns = None,
         trap = None,
+        error = None,
         host_calls = None,
         same_instance = False,
         argv = None,
@@ -87,9 +88,10 @@ def wasm_case(
       rejection: the name of the expected rejection mode.
       native: whether the result must equal that of the same adapter built by your machine's own compiler.
       call: the export to call.
-      args: its arguments: numbers, and a `wasm_buffer` for each pointer.
+      args: its arguments: numbers, and a `wasm_buffer` for each pointer. A module with `api` also takes [typed values](testing.md#typed-calls).
       returns: the list of its expected results.
       trap: expects the call to trap, with a message that has this text, such as a C function's name.
+      error: expects a typed call to fail without a trap, with a message that has this text.
       host_calls: the calls of imports that it must make, in order, as `"env.log(7, 2)"`. Each import returns 0.
       same_instance: whether to reuse the previous case's instance, with its memory, instead of making a new one.
       argv: the command's arguments, after its name.
@@ -111,9 +113,10 @@ def wasm_case(
         sha256 = sha256,
         rejection = rejection,
         native = native or None,
-        args = [{"buffer": value} if type(value) == "struct" else {"number": _number(value)} for value in _list(name, "args", args)] or None,
-        returns = None if returns == None else [_number(value) for value in _list(name, "returns", returns)],
+        args = [_value(value) for value in _list(name, "args", args)] or None,
+        returns = None if returns == None else [_value(value) for value in _list(name, "returns", returns)],
         trap = trap,
+        error = error,
         host_calls = None if host_calls == None else _list(name, "host_calls", host_calls),
         same_instance = same_instance or None,
     )
@@ -129,6 +132,11 @@ def _list(name, key, value):
 
 def _number(value):
     return str(int(value) if type(value) == "bool" else value)
+
+def _value(value):
+    """Only the module knows whether the call is typed, so this has the value in both forms. JSON has no infinity."""
+    raw = {"buffer": value} if type(value) == "struct" else {"number": _number(value)}
+    return raw | {"json": json.encode(str(value) if type(value) == "float" else value)}
 
 def wasm_buffer(*, text = "", hex = "", size = 0, want_text = "", want_hex = ""):
     """A pointer argument for a `wasm_case`: the test puts bytes in the module's memory, and passes their address.

@@ -132,6 +132,12 @@ func (r *Reader) Read() (*Declarations, error) {
 	return declared, r.measure(declared, unit.recordList)
 }
 
+// Check only compiles the headers.
+func (r *Reader) Check() error {
+	_, err := r.run("", "-fsyntax-only")
+	return err
+}
+
 // IsListed reports whether a file is one of the headers themselves.
 func (r *Reader) IsListed(file string) bool {
 	file = "/" + filepath.ToSlash(filepath.Clean(file))

@@ -13,12 +13,14 @@ import (
 	"github.com/tetratelabs/wazero/api"
 
 	"rules_wasm_c/host/engine"
+	"rules_wasm_c/internal/capi"
 )
 
-// Argument is a number, or a buffer whose address is passed.
-type Argument struct {
+// Value is an argument or a result. A raw call takes a number, or a buffer whose address it passes.
+type Value struct {
 	Number string
 	Buffer *Buffer
+	JSON   string // for a typed call
 }
 
 // Buffer is described by wasm_buffer.
@@ -33,6 +35,7 @@ type Buffer struct {
 type Calls struct {
 	Subject   *Subject
 	instance  *engine.Instance
+	typed     *typedCalls
 	hostCalls []string
 }
 
@@ -51,7 +54,37 @@ func (r *Calls) Check(ctx context.Context, c *Case) (err error) {
 		if r.instance, err = r.Subject.InstantiateWith(ctx, engine.Host{Call: r.record, Repeatable: true}); err != nil {
 			return err
 		}
+		if api := r.Subject.API; api != nil {
+			r.typed = newTypedCalls(r.instance, api, func(call string) { r.hostCalls = append(r.hostCalls, call) })
+		}
 	}
+	limited, cancel := withTimeLimit(ctx, r.Subject.timeLimit)
+	defer cancel()
+	if r.typed == nil {
+		return r.checkRaw(limited, c)
+	}
+	function := r.typed.api.Function(c.Call)
+	if fits(c, function) {
+		return r.checkTyped(limited, c, function)
+	}
+	if err = r.checkRaw(limited, c); err != nil && function != nil {
+		err = fmt.Errorf("%w\nThe call was a raw one. A typed one has %d arguments, and no number for a pointer", err, len(function.Parameters))
+	}
+	return err
+}
+
+func (r *Calls) checkTyped(ctx context.Context, c *Case, function *capi.Function) error {
+	values, err := r.typed.arguments(c, function)
+	if err != nil {
+		return err
+	}
+	results, err := r.typed.call(ctx, function, values)
+	return r.judge(c, err, func() error {
+		return errors.Join(r.typed.checkResults(c, function, results), checkWritten(c, function, values))
+	})
+}
+
+func (r *Calls) checkRaw(ctx context.Context, c *Case) error {
 	function, err := r.instance.Function(c.Call)
 	if err != nil {
 		return fmt.Errorf("%w. Correct `call`, or add it to `exports`", err)
@@ -64,39 +97,47 @@ func (r *Calls) Check(ctx context.Context, c *Case) (err error) {
 	if err != nil {
 		return fmt.Errorf("`args`: %w", err)
 	}
+	results, err := r.instance.Call(ctx, c.Call, arguments...)
+	return r.judge(c, err, func() error {
+		return errors.Join(checkResults(c, results, function.Definition().ResultTypes()), r.checkBuffers(c.Args, arguments))
+	})
+}
 
-	limited, cancel := withTimeLimit(ctx, r.Subject.timeLimit)
-	defer cancel()
-	results, err := r.instance.Call(limited, c.Call, arguments...)
-	if c.HostCalls != nil && !slices.Equal(r.hostCalls, *c.HostCalls) {
+// judge takes the error of the call, and the check of what it has returned.
+func (r *Calls) judge(c *Case, err error, checkReturned func() error) error {
+	trapped := errors.As(err, new(*engine.Trap))
+	switch {
+	case c.HostCalls != nil && !slices.Equal(r.hostCalls, *c.HostCalls):
 		return errors.Join(fmt.Errorf("the host got the calls %q; want %q", r.hostCalls, *c.HostCalls), err)
-	}
-	if c.Trap != nil {
-		if trap := new(engine.Trap); !errors.As(err, &trap) || !strings.Contains(trap.Error(), *c.Trap) {
-			return fmt.Errorf("got %v and the error %v; want a trap that mentions %q", results, err, *c.Trap)
-		}
+	case c.Trap != nil && (!trapped || !strings.Contains(err.Error(), *c.Trap)):
+		return fmt.Errorf("got the error %v; want a trap that mentions %q", err, *c.Trap)
+	case c.Error != nil && (err == nil || trapped || !strings.Contains(err.Error(), *c.Error)):
+		return fmt.Errorf("got the error %v; want one that is no trap, and mentions %q", err, *c.Error)
+	case c.Trap != nil || c.Error != nil:
 		return nil
-	}
-	if err != nil {
+	case err != nil || c.Returns == nil: // A case of a wasm_profile may expect nothing.
 		return err
 	}
-	return errors.Join(checkResults(c, results, function.Definition().ResultTypes()), r.checkBuffers(c.Args, arguments))
+	return checkReturned()
 }
 
 // record is each imported function. It returns zeros.
-func (r *Calls) record(_ context.Context, _ *engine.Instance, function api.FunctionDefinition, stack []uint64) error {
+func (r *Calls) record(ctx context.Context, _ *engine.Instance, function api.FunctionDefinition, stack []uint64) error {
+	module, name, _ := function.Import()
+	if r.typed != nil && module == capi.ImportModule && name == capi.CallbackImport {
+		return r.typed.serve(ctx, uint32(stack[0]), uint32(stack[1]))
+	}
 	var arguments []string
 	for i, kind := range function.ParamTypes() {
 		arguments = append(arguments, engine.FormatValue(stack[i], kind))
 	}
-	module, name, _ := function.Import()
 	r.hostCalls = append(r.hostCalls, fmt.Sprintf("%s.%s(%s)", module, name, strings.Join(arguments, ", ")))
 	clear(stack)
 	return nil
 }
 
 // placeBuffers writes each buffer to memory, and returns each argument as a number.
-func (r *Calls) placeBuffers(ctx context.Context, arguments []Argument) (texts []string, err error) {
+func (r *Calls) placeBuffers(ctx context.Context, arguments []Value) (texts []string, err error) {
 	// wasm-opt may assume that nothing lies in the lowest KiB.
 	next := uint64(1024)
 	for _, argument := range arguments {
@@ -124,21 +165,24 @@ func (r *Calls) placeBuffers(ctx context.Context, arguments []Argument) (texts [
 	return texts, nil
 }
 
-func (r *Calls) checkBuffers(arguments []Argument, addresses []uint64) error {
+func (r *Calls) checkBuffers(arguments []Value, addresses []uint64) error {
 	for i, argument := range arguments {
 		if argument.Buffer == nil {
 			continue
 		}
 		want := decode(argument.Buffer.WantText, argument.Buffer.WantHex)
 		if got, _ := r.instance.Memory().Read(uint32(addresses[i]), uint32(len(want))); !bytes.Equal(got, want) {
-			format := "argument %d starts with %q; want %q"
-			if argument.Buffer.WantHex != "" {
-				format = "argument %d starts with %x; want %x"
-			}
-			return fmt.Errorf(format, i+1, got, want)
+			return argument.Buffer.mismatch(fmt.Sprint("argument ", i+1), got, want)
 		}
 	}
 	return nil
+}
+
+func (b *Buffer) mismatch(name string, got, want []byte) error {
+	if b.WantHex != "" {
+		return fmt.Errorf("%s starts with %x; want %x", name, got, want)
+	}
+	return fmt.Errorf("%s starts with %q; want %q", name, got, want)
 }
 
 // decode returns bytes that are given one way or the other. wasm_buffer has checked the digits.
@@ -148,16 +192,17 @@ func decode(text, digits string) []byte {
 }
 
 func checkResults(c *Case, results []uint64, kinds []api.ValueType) error {
-	if c.Returns == nil {
-		return nil // A case of a wasm_profile.
+	var texts []string
+	for _, value := range c.Returns {
+		texts = append(texts, value.Number)
 	}
-	want, err := parseValues(c.Returns, kinds)
+	want, err := parseValues(texts, kinds)
 	if err != nil {
 		return fmt.Errorf("`returns`: %w", err)
 	}
 	for i, kind := range kinds {
 		if got := engine.FormatValue(results[i], kind); got != engine.FormatValue(want[i], kind) {
-			return fmt.Errorf("%s returned %s; want %s", c.Call, got, c.Returns[i])
+			return fmt.Errorf("%s returned %s; want %s", c.Call, got, texts[i])
 		}
 	}
 	return nil

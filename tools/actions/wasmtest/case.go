@@ -28,12 +28,11 @@ type Case struct {
 	Rejection  string
 	Native     bool
 
-	Call         string
-	Args         []Argument
-	Returns      []string
-	Trap         *string
-	HostCalls    *[]string `json:"host_calls"`
-	SameInstance bool      `json:"same_instance"`
+	Call          string
+	Args, Returns []Value
+	Trap, Error   *string
+	HostCalls     *[]string `json:"host_calls"`
+	SameInstance  bool      `json:"same_instance"`
 
 	Command *Command
 }

@@ -4,6 +4,7 @@ package wasmtest
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -13,6 +14,7 @@ import (
 
 	"rules_wasm_c/host/engine"
 	"rules_wasm_c/host/qip"
+	"rules_wasm_c/internal/capi"
 	"rules_wasm_c/internal/policy"
 	"rules_wasm_c/internal/runspec"
 	"rules_wasm_c/internal/wasmbin"
@@ -21,6 +23,7 @@ import (
 // Target is a built module, as the rules describe it.
 type Target struct {
 	Wasm, Named runspec.File
+	API         runspec.File // the model of its typed functions, if it has any
 	Declaration policy.Declaration
 	// TimeLimit is the seconds that a render or call may take, or 0 for no limit.
 	TimeLimit int `json:"time_limit"`
@@ -41,6 +44,7 @@ type Subject struct {
 	Declaration policy.Declaration
 	Shipped     []byte
 	Named       []byte // Shipped, with names for its functions
+	API         *capi.API
 
 	timeLimit time.Duration
 }
@@ -60,8 +64,15 @@ func (t Target) Load(ctx context.Context) (*Subject, error) {
 	if _, err := validator.CompileModule(ctx, shipped); err != nil {
 		return nil, fmt.Errorf("the module is not valid with its declared features: %w", err)
 	}
+	var typed *capi.API
+	if t.API != "" {
+		text, err := t.API.Read()
+		if err := errors.Join(err, json.Unmarshal(text, &typed)); err != nil {
+			return nil, err
+		}
+	}
 	module, err := engine.Load(ctx, named)
-	return &Subject{module, t.Declaration, shipped, named, time.Duration(t.TimeLimit) * time.Second}, err
+	return &Subject{module, t.Declaration, shipped, named, typed, time.Duration(t.TimeLimit) * time.Second}, err
 }
 
 // coreFeatures lets wazero's validator confirm the declared feature list.
