@@ -58,8 +58,8 @@ wasm_test(name = "untyped_test", module = ":untyped", cases = [wasm_case(name = 
 wasm_policy_test(name = "policy", modules = [":cxx", ":numbers", ":untyped"])`, files{
 		"my api.h":      windows,
 		"a.cc":          "#include <string.h>\n#include \"my api.h\"\nsize_t measure(const char* text) { return strlen(text); }",
-		"include/dep.h": "signed char dep_one(void); int dep_two(void), dep_omitted(void);",
-		"dep.c":         "signed char dep_one(void) { return -1; } int dep_two(void) { return 2; } int dep_private(void) { return 3; } int dep_data;",
+		"include/dep.h": "signed char dep_one(void); int dep_two(void), dep_omitted(void); const int dep_table[] = {2}; int dep_shared;",
+		"dep.c":         "#include <dep.h>\nsigned char dep_one(void) { return -1; } int dep_two(void) { return dep_table[dep_shared]; } int dep_private(void) { return 3; } int dep_data;",
 	})
 	s.passes("test", ":all")
 	for module, want := range map[string][]bool{"numbers": {true, false, false, false, false}, "untyped": {false, true, true, false, false}} {

@@ -98,6 +98,10 @@ func Bind(request *Request) (*Binding, error) {
 		c.write()
 	}
 	b.addConstants(declared, functions)
+	// The library has these too, since it includes the same headers.
+	for _, symbol := range declared.Symbols {
+		fmt.Fprintf(&b.glue.preamble, "#pragma weak %s\n", symbol)
+	}
 	return b.finish(functions)
 }
 

@@ -20,9 +20,9 @@ const destroyPrefix = capi.Prefix + "destroy_"
 
 // glue is the C that is linked with the library.
 type glue struct {
-	declarations, code strings.Builder
-	valuesEnd          uint32
-	mostOwned          int
+	preamble, declarations, code strings.Builder
+	valuesEnd                    uint32
+	mostOwned                    int
 }
 
 // define has the compiler blame the hint for any error in the function.
@@ -50,7 +50,7 @@ func (g *glue) exportStatic(f *header.Function) {
 func (g *glue) source(includes string, areaSize uint32) string {
 	var source strings.Builder
 	glueTemplate.Execute(&source, map[string]any{
-		"Includes": includes, "Size": areaSize, "MostOwned": g.mostOwned, "Declarations": g.declarations.String(), "Code": g.code.String(),
+		"Includes": g.preamble.String() + includes, "Size": areaSize, "MostOwned": g.mostOwned, "Declarations": g.declarations.String(), "Code": g.code.String(),
 		"Area": capi.AreaExport, "Release": capi.ReleaseExport, "ImportModule": capi.ImportModule, "CallbackImport": capi.CallbackImport,
 		"MessageOffset": capi.MessageOffset, "CodeOffset": capi.CodeOffset, "Failed": capi.Failed, "Refused": capi.Refused,
 	})

@@ -19,11 +19,11 @@ type node struct {
 	Decl                  struct{ ID string }
 	PreviousDecl          string
 	StorageClass, TagUsed string
-	Qualifiers            string
+	Qualifiers, Init      string
 	Size                  uint32
 	Inner                 []*node
 
-	CompleteDefinition, IsBitfield, IsImplicit, Variadic bool
+	CompleteDefinition, IsBitfield, IsImplicit, Variadic, Inline bool
 }
 
 type place struct {

@@ -27,6 +27,7 @@ type Declarations struct {
 	Functions []*Function
 	Enums     []*Enum
 	Macros    []*Constant
+	Symbols   []string // that the headers themselves define
 }
 
 // Function is a declaration, or the definition of a static one.

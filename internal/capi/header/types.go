@@ -69,6 +69,12 @@ func (u *unit) declarations(listing []string) *Declarations {
 		}
 		names.nameCallbacks(function)
 	}
+	for _, n := range u.root.Inner {
+		isDefinition := len(n.children("CompoundStmt")) > 0 && !n.Inline || n.Kind == "VarDecl" && (n.Init != "" || n.StorageClass == "")
+		if isDefinition && n.StorageClass != "static" && (seen[n.Name] == nil || !seen[n.Name].Static) {
+			declared.Symbols = append(declared.Symbols, n.Name)
+		}
+	}
 	declared.Enums = slices.SortedFunc(maps.Values(u.enums), func(a, b *Enum) int { return strings.Compare(a.sortKey(), b.sortKey()) })
 	return declared
 }
