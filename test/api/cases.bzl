@@ -30,6 +30,10 @@ _CALLS = [
     ("box_shake", ["box"], {"returns": [], "host_calls": ["listener(box, a handle of lid)"]}),
     ("box_free", ["box"], {"returns": []}),
     ("box_content", ["box"], {"error": "box is closed"}),
+    ("tally_init", [-1], {"error": "tally_init failed"}),
+    ("tally_init", [2], {"returns": ["tally"]}),
+    ("tally_add", ["tally", 3], {"returns": [5]}),
+    ("tally_end", ["tally"], {"returns": []}),
     ("live_bytes", [], {"returns": [0]}),
     ("crash", ["x"], {"trap": "unreachable"}),
 ]

@@ -112,6 +112,15 @@ int lid_size(lid* lid) { return lid->size; }
 void box_label(box* box, const char* label) { box->label = label; }
 const char* box_get_label(box* box) { return box->label; }
 
+int tally_init(tally* tally, int start) {
+  if (start < 0 || tally->total) return 1;
+  *(tally->total = malloc(sizeof start)) = start;
+  return 0;
+}
+
+int tally_add(tally* tally, int more) { return *tally->total += more; }
+void tally_end(tally* tally) { free(tally->total); }
+
 int parse_digits(const char* text, int* value, int* position) {
   *position = strspn(text, "0123456789");
   *value = atoi(text);

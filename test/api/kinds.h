@@ -70,6 +70,14 @@ int lid_size(lid* lid);
 void box_label(box* box, const char* label);
 const char* box_get_label(box* box);
 
+// Its caller provides the room for it.
+typedef struct {
+  int* total;
+} tally;
+int tally_init(tally* tally, int start);
+int tally_add(tally* tally, int more);
+void tally_end(tally* tally);
+
 int parse_digits(const char* text, int* value, int* position);
 const char* describe_status(int status);
 int complain(char** complaint);

@@ -27,16 +27,19 @@ func TestAnUncertainReadingShowsTheHintToWrite(t *testing.T) {
 		"no context":     typedMistake("void f(void (*g)(int), void* user) {}", hints("g: callback(user)"), "callback(64)"),
 		"field":          typedMistake("typedef struct { const char* p; int n; } span; void f(span s) {}", "", `"span": "p: text",`),
 		"changed struct": typedMistake("struct s { int n; }; void f(struct s* it) {}", "", `"f": "it: inout",`, `"f": "it: handle",`),
-		"long double":    typedMistake("long double f(void) {}", "", "no host can hold"),
-		"variadic":       typedMistake("void f(int n, ...) {}", `exports = ["f"]`, "variadic", `"f": "raw"`),
-		"unknown word":   typedMistake("void f(int* n) {}", hints("n: output"), `"output" starts with no known word`),
-		"unfit word":     typedMistake("void f(int n) {}", hints("n: text"), "`text`, which does not fit"),
-		"no subject":     typedMistake("void f(int n) {}", hints("m: out"), "matches no exported function, callback or struct that has `m`"),
-		"bad C":          typedMistake("int f(void) {}", hints("result: fails(!= LOST)"), "`api_hints` for f", "undeclared identifier 'LOST'"),
-		"statement":      typedMistake("int f(void) {}", hints("result: fails(0; exit(1))"), `whose expression has ";"`),
-		"bad pattern":    typedMistake("void f(void) {}", `exports = ["g*"]`, `"g*", which matches no function`),
-		"not defined":    typedMistake("void f(void), g(void); void f(void) {}", `exports = ["f", "g"]`, "does not export g"),
-		"no header":      {`wasm_module(name = "m", api = ["lost.h"])`, nil, []string{"do not compile as C", "'lost.h' file not found"}},
+		"never freed":    typedMistake("struct s { int* p; }; void f(struct s* it) {}", hints("it: new"), "no destructor", "$1: closes"),
+		"two makers": typedMistake("struct s { int* p; }; void f(struct s* it) {} void end(struct s* it) {} struct s* g(void) {}",
+			`api_hints = {"f": "it: new", "end": "it: closes"}`, `"g": "result: borrowed",`),
+		"long double":  typedMistake("long double f(void) {}", "", "no host can hold"),
+		"variadic":     typedMistake("void f(int n, ...) {}", `exports = ["f"]`, "variadic", `"f": "raw"`),
+		"unknown word": typedMistake("void f(int* n) {}", hints("n: output"), `"output" starts with no known word`),
+		"unfit word":   typedMistake("void f(int n) {}", hints("n: text"), "`text`, which does not fit"),
+		"no subject":   typedMistake("void f(int n) {}", hints("m: out"), "matches no exported function, callback or struct that has `m`"),
+		"bad C":        typedMistake("int f(void) {}", hints("result: fails(!= LOST)"), "`api_hints` for f", "undeclared identifier 'LOST'"),
+		"statement":    typedMistake("int f(void) {}", hints("result: fails(0; exit(1))"), `whose expression has ";"`),
+		"bad pattern":  typedMistake("void f(void) {}", `exports = ["g*"]`, `"g*", which matches no function`),
+		"not defined":  typedMistake("void f(void), g(void); void f(void) {}", `exports = ["f", "g"]`, "does not export g"),
+		"no header":    {`wasm_module(name = "m", api = ["lost.h"])`, nil, []string{"do not compile as C", "'lost.h' file not found"}},
 		"no allocator": {`wasm_module(name = "m", srcs = ["a.c"], api = ["a.h"])`, files{"a.h": "void f(const char* s);", "a.c": "void f(const char* s) {}"},
 			[]string{"f takes `s`", "libs:arena"}},
 	})
@@ -45,21 +48,22 @@ func TestAnUncertainReadingShowsTheHintToWrite(t *testing.T) {
 func TestHeadersAsPeopleHaveThem(t *testing.T) {
 	const windows = "\ufeff// Grüß.\r\n#ifdef __cplusplus\r\nextern \"C\"\r\n#endif\r\nsize_t measure(const char* text);\r\n#define LIMIT \\\r\n  WIDTH\r\n"
 	s := newScratch(t, `
-cc_library(name = "dep", srcs = ["dep.c"], hdrs = ["include/dep.h"], includes = ["include"])
+cc_library(name = "dep", srcs = ["dep.c"], hdrs = glob(["include/*"]), includes = ["include"])
 wasm_module(name = "cxx", srcs = ["a.cc"], deps = [":dep"], api = ["my api.h", "dep.h"], defines = ["WIDTH=3"], copts = ["-std=c++17"], libs = [ARENA, C], memory = "1MiB")
 wasm_module(name = "numbers", deps = [":dep"], api = ["dep.h"], exports = ["dep_*", "-dep_two"])
 wasm_module(name = "untyped", deps = [":dep"], exports = ["dep_*", "-dep_one"])
 wasm_test(name = "cxx_test", module = ":cxx", cases = [
     wasm_case(name = "own", call = "measure", args = ["abc"], returns = ["LIMIT"]),
-    wasm_case(name = "dep", call = "dep_one", returns = [-1]),
+    wasm_case(name = "dep", call = "dep_one", returns = ["DEP_ONE"]),
 ])
 wasm_test(name = "numbers_test", module = ":numbers", cases = [wasm_case(name = "c", call = "dep_one", returns = [-1])])
 wasm_test(name = "untyped_test", module = ":untyped", cases = [wasm_case(name = "c", call = "dep_private", returns = [3])])
 wasm_policy_test(name = "policy", modules = [":cxx", ":numbers", ":untyped"])`, files{
-		"my api.h":      windows,
-		"a.cc":          "#include <string.h>\n#include \"my api.h\"\nsize_t measure(const char* text) { return strlen(text); }",
-		"include/dep.h": "signed char dep_one(void); int dep_two(void), dep_omitted(void); const int dep_table[] = {2}; int dep_shared;",
-		"dep.c":         "#include <dep.h>\nsigned char dep_one(void) { return -1; } int dep_two(void) { return dep_table[dep_shared]; } int dep_private(void) { return 3; } int dep_data;",
+		"my api.h":        windows,
+		"a.cc":            "#include <string.h>\n#include \"my api.h\"\nsize_t measure(const char* text) { return strlen(text); }",
+		"include/codes.h": "#define DEP_ONE (-1)",
+		"include/dep.h":   "#include \"codes.h\"\nsigned char dep_one(void); int dep_two(void), dep_omitted(void); const int dep_table[] = {2}; int dep_shared;",
+		"dep.c":           "#include <dep.h>\nsigned char dep_one(void) { return -1; } int dep_two(void) { return dep_table[dep_shared]; } int dep_private(void) { return 3; } int dep_data;",
 	})
 	s.passes("test", ":all")
 	for module, want := range map[string][]bool{"numbers": {true, false, false, false, false}, "untyped": {false, true, true, false, false}} {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -39,11 +40,10 @@ type Problem struct {
 }
 
 func (p *Problem) Error() string {
-	text := p.Function + ": " + p.Why + ". Add to `api_hints`"
-	if len(p.Choices) > 0 {
-		text += " the one that is true"
+	text := p.Function + ": " + p.Why + ". Add to `api_hints` the one that is true:\n"
+	if len(p.Choices) == 0 {
+		text = p.Function + ": " + p.Why + ". Change that, or add to `api_hints`:\n"
 	}
-	text += ":\n"
 	for _, choice := range p.Choices {
 		text += fmt.Sprintf("    %q: %q,\n", p.Key, choice)
 	}
@@ -88,6 +88,7 @@ func Bind(request *Request) (*Binding, error) {
 		return nil, err
 	}
 	calls := b.readAll(functions)
+	b.freeMadeStructs(calls)
 	if len(b.problems) > 0 {
 		return nil, b.problems
 	}
@@ -144,9 +145,12 @@ func (b *binder) readAll(functions []*header.Function) (calls []*call) {
 }
 
 func (b *binder) addConstants(declared *header.Declarations, functions []*header.Function) {
-	isPublic := func(file string) bool {
-		return b.Reader.IsListed(file) || slices.ContainsFunc(functions, func(f *header.Function) bool { return f.File == file && (f.Static || b.Defined[f.Name]) })
+	// A library's constants often stand in a header beside those of its functions. The system's headers lie elsewhere.
+	folders := map[string]bool{}
+	for _, f := range functions {
+		folders[filepath.Dir(f.File)] = folders[filepath.Dir(f.File)] || f.Static || b.Defined[f.Name]
 	}
+	isPublic := func(file string) bool { return b.Reader.IsListed(file) || folders[filepath.Dir(file)] }
 	add := func(c *header.Constant, t *capi.Type) {
 		// A macro often repeats a member of an enum, for #ifdef.
 		if c.Kind != "" && !slices.ContainsFunc(b.api.Constants, func(other capi.Constant) bool { return other.Name == c.Name }) {

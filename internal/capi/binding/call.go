@@ -24,6 +24,7 @@ type call struct {
 	details []*output
 	filled  map[*capi.Parameter]string // C for the number of elements
 	fails   string
+	made    *output // the struct that the wrapper allocates
 }
 
 func (b *binder) readCall(f *header.Function) *call {
@@ -35,7 +36,7 @@ func (b *binder) readCall(f *header.Function) *call {
 	}
 	b.api.Functions = append(b.api.Functions, c.model)
 	for _, each := range c.slots {
-		if each.serves == nil && !c.isContext(each) && !each.words.Has("fixed", "out", "detail") {
+		if each.serves == nil && !c.isContext(each) && !each.words.Has("fixed", "out", "detail", "new") {
 			c.index[each] = len(c.model.Parameters)
 			c.model.Parameters = append(c.model.Parameters, &capi.Parameter{Name: each.name})
 		}
@@ -98,6 +99,8 @@ func (c *call) readSlot(each *slot) {
 	case each.words.Has("out", "detail"):
 		passed = "&" + passed
 		c.readOut(each)
+	case each.words.Has("new"):
+		c.readNew(each)
 	case each.words.Has("inout") && each.Kind == header.Pointer:
 		passed = "&" + passed
 		c.allow(each, "inout")

@@ -33,7 +33,7 @@ func (g *glue) define(about, result, name string, parameters, body []string) {
 
 func (g *glue) addDestroyer(handle string, destructor *capi.Function) {
 	fmt.Fprintf(&g.declarations, "static void %s%s(void*);\n", destroyPrefix, handle)
-	g.define(destructor.Name, "static void", destroyPrefix+handle, []string{"void* handle"}, []string{"(" + destructor.Export + ")(handle);"})
+	g.define(destructor.Name, "static void", destroyPrefix+handle, []string{"void* handle"}, []string{"(" + destructor.Export + ")(handle);", capi.ReleaseExport + "();"})
 }
 
 // exportStatic gives a function of a header an export.

@@ -76,7 +76,7 @@ func (s *signature) findLengths() {
 		claim(each)
 	}
 	for i, each := range s.slots {
-		if each.Kind != header.Pointer || each.words.Has("text", "array", "address", "handle", "fixed", "out", "inout", "one", "ignored", "context", "detail") {
+		if each.Kind != header.Pointer || each.words.Has("text", "array", "address", "handle", "fixed", "out", "inout", "one", "ignored", "context", "detail", "new") {
 			continue
 		}
 		length := ""

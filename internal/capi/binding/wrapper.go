@@ -12,7 +12,7 @@ import (
 // write finishes the model, and writes a wrapper unless a host can call the C function itself.
 func (c *call) write() {
 	c.model.Results = valuesOf(c.outputs)
-	c.model.Wrapped = c.model.Wrapped || len(c.before)+len(c.later)+len(c.filled) > 0 || c.fails != "" ||
+	c.model.Wrapped = c.model.Wrapped || len(c.before)+len(c.details)+len(c.later)+len(c.filled) > 0 || c.fails != "" ||
 		slices.ContainsFunc(c.outputs, func(o *output) bool { return o.Sized || o.free != "" || o.Type.Kind == capi.Record && !o.Type.Nullable })
 	if !c.model.Wrapped {
 		return
@@ -23,7 +23,7 @@ func (c *call) write() {
 	if c.result.Kind != header.Void {
 		invocation = cType(c.result.Type) + " " + resultVariable + " = " + invocation
 	}
-	body := slices.Concat(c.before, c.later, []string{invocation})
+	body := slices.Concat(c.before, c.later, c.allocation(), []string{invocation})
 	if c.fails != "" {
 		body = append(body, c.onFailure()...)
 	}
@@ -68,6 +68,9 @@ func (c *call) onSuccess() (body []string) {
 
 // destroyer is the function that frees a result, if one does.
 func (c *call) destroyer(o *output) string {
+	if o == c.made {
+		return "free" // The library has not set it up.
+	}
 	if o.Value == nil || o.Type.Kind != capi.Opaque || o.Borrowed || c.destructors[o.Type.Name] == "" {
 		return o.free
 	}

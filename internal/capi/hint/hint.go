@@ -50,7 +50,7 @@ const (
 var vocabulary = map[string]argumentRule{
 	"address": never, "array": maybe, "borrowed": never, "callback": always, "closes": never, "context": never, "detail": never,
 	"fails": always, "filled": always, "fixed": always, "free": always, "handle": never, "ignored": never, "inout": never,
-	"kept": never, "message": always, "nullable": never, "one": never, "out": never, "text": maybe,
+	"kept": never, "message": always, "new": never, "nullable": never, "one": never, "out": never, "text": maybe,
 }
 
 // Parse reports every entry that it cannot read.

@@ -174,3 +174,15 @@ func TestTheRawFunctionsAreWithinReach(t *testing.T) {
 	equal(t, must(i.Raw().BoxContent(ctx, box.Address())), 3)
 	equal(t, i.Raw().Unreadable(ctx, 0), nil)
 }
+
+func TestACallAllocatesNothingButItsResult(t *testing.T) {
+	i := start(t)
+	box, data := must(i.BoxNew(ctx, 3)), make([]byte, 100)
+	defer box.Close()
+	equal(t, testing.AllocsPerRun(100, func() {
+		must(i.LastWord(ctx, "a word"))
+		must(i.BoxContent(ctx, box))
+		must(i.Fill(ctx, data, 50))
+		must(i.AddPoints(ctx, kinds.Point{}, kinds.Point{}))
+	}), 1)
+}
