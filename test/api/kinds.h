@@ -10,6 +10,7 @@
 #define KINDS_ALL UINT64_MAX
 #define KINDS_HALF 0.5
 #define KINDS_NAME "k\"*/\\" "\n`${x}`"
+#define KINDS_NO_TEXT "\x89"
 #define KINDS_NO_CONSTANT static int
 #define KINDS_POINTER ((void*)0)
 

@@ -22,7 +22,7 @@ typed("numbers have their own width and sign", (api) => {
   assert.equal(api.scale(0.5, -(2n ** 40n), true), 2 ** 39);
   assert.equal(api.next_colour(kinds.GREEN), kinds.RED);
   assert.deepEqual([kinds.KINDS_ANSWER, kinds.KINDS_ALL, kinds.KINDS_HALF, kinds.KINDS_NAME, kinds.RED], [42, 2n ** 64n - 1n, 0.5, 'k"*/\\\n`${x}`', -1]);
-  assert.deepEqual(Object.keys(kinds).filter((name) => /NO_CONSTANT|POINTER|_H$|INT8_MAX/.test(name)), []);
+  assert.deepEqual(Object.keys(kinds).filter((name) => /KINDS_NO_|POINTER|_H$|INT8_MAX/.test(name)), []);
 });
 
 typed("an argument of the wrong type or range is refused", (api) => {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"rules_wasm_c/internal/capi"
 )
@@ -102,7 +103,7 @@ func (c *Constant) asNumber() question {
 	return number(c.Name, func(kind capi.Kind, value string) { c.Kind, c.Value = kind, value })
 }
 
-// measure has the compiler work out every value, size and offset. It drops each macro that is no constant.
+// measure has the compiler work out every value, size and offset. It drops each macro that is no number and no UTF-8.
 func (r *Reader) measure(declared *Declarations, records []*Record) error {
 	var questions []question
 	for _, macro := range declared.Macros {
@@ -131,7 +132,7 @@ func (r *Reader) measure(declared *Declarations, records []*Record) error {
 			record.Regular, record.Fields = false, nil
 		}
 	}
-	declared.Macros = slices.DeleteFunc(declared.Macros, func(macro *Constant) bool { return macro.Kind == "" })
+	declared.Macros = slices.DeleteFunc(declared.Macros, func(macro *Constant) bool { return macro.Kind == "" || !utf8.ValidString(macro.Value) })
 	return err
 }
 

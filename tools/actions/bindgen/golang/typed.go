@@ -25,8 +25,8 @@ type typed struct {
 	fields  map[string]*scope
 }
 
-// The package's own names, and those that the translation of the pure-Go engine exports.
-var packageNames = strings.Fields("Error Imports Instance Module New NewPool Pool Raw Run")
+// The package's own names.
+var packageNames = strings.Fields("Error Imports Instance New NewPool Pool Raw Run")
 
 func writeTyped(api *capi.API, pkg string, raw *scope, output string) error {
 	t := &typed{API: api, Package: pkg, raw: raw, methods: newScope(), types: newScope(), fields: map[string]*scope{}}
