@@ -111,8 +111,10 @@ def image_component(
     # What a component may grow to costs nothing, so it also has room for a whole picture that must be turned or resized.
     spare = round_up(4 * max_pixels, MIB) if kwargs.get("growing") else 0
     untuned_memory = _layout(max_pixels, len(rejections), input, output, scratch, untuned_heap)["memory"]
+    untuned_size = "{}B".format(min(untuned_memory + spare, 4 * GIB - MIB))
     layout["memory"] = select({
-        Label("//wasm_rules/config:all_reference"): "{}B".format(min(untuned_memory + spare, 4 * GIB - MIB)),
+        Label("//wasm_rules/config:all_reference"): untuned_size,
+        Label("//wasm_rules/config:simd_removed"): untuned_size,
         "//conditions:default": "{}B".format(min(layout["memory"] + spare, 4 * GIB - MIB)),
     })
 
