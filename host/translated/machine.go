@@ -1,11 +1,11 @@
 package translated
 
 import (
+	"errors"
 	"math"
 	"runtime/debug"
 	"slices"
 	"sync/atomic"
-	"syscall"
 
 	"rules_wasm_c/host/core"
 )
@@ -42,7 +42,7 @@ func newMachine(program *Program) (*machine, error) {
 
 func (m *machine) resize(pages int64) error {
 	if pages > math.MaxInt/core.PageSize {
-		return syscall.ENOMEM
+		return errors.New("it is larger than this machine can address")
 	}
 	memory, err := m.region.Resize(int(pages) * core.PageSize)
 	if err == nil {

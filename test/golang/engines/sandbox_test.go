@@ -49,7 +49,9 @@ func TestAConstructorRunsOnceAndMayCallAnImport(t *testing.T) {
 	if got := fixture.Must(newRunaway(t, nil).FromConstructor(t.Context())); got != 42 {
 		t.Errorf("got %d", got)
 	}
-	spins := runaway.Imports{EnvVisit: func(ctx context.Context, caller *runaway.Instance, _ uint32) (uint32, error) { return 0, caller.Spin(ctx) }}
+	spins := runaway.Imports{EnvVisit: func(ctx context.Context, caller *runaway.Instance, _ uint32) (uint32, error) {
+		return 0, caller.Spin(ctx)
+	}}
 	if _, err := runaway.New(soon(t), spins); !errors.Is(err, context.DeadlineExceeded) {
 		t.Error(err)
 	}
@@ -73,7 +75,9 @@ func TestTheEndOfEitherContextStopsACallWithinACall(t *testing.T) {
 	if _, err := instance.Ask(outer, 0); !errors.Is(err, context.Canceled) {
 		t.Errorf("the outer one gave %v", err)
 	}
-	instance = newRunaway(t, func(_ context.Context, caller *runaway.Instance, _ uint32) (uint32, error) { return 0, caller.Spin(soon(t)) })
+	instance = newRunaway(t, func(_ context.Context, caller *runaway.Instance, _ uint32) (uint32, error) {
+		return 0, caller.Spin(soon(t))
+	})
 	if _, err := instance.Ask(context.Background(), 0); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("the inner one gave %v", err)
 	}
@@ -127,13 +131,13 @@ func TestRunawayRecursionIsATrap(t *testing.T) {
 	calls := map[string]func() error{
 		"by pointer":   func() error { return errorOf(newRunaway(t, nil).ByPointer(ctx, math.MaxUint32)) },
 		"large frames": func() error { return newRunaway(t, nil).Heavy(ctx, math.MaxUint32) },
-	}
-	for name, depth := range map[string]uint32{"through an import": 0, "through an import, deep each time": 200} {
-		calls[name] = func() error {
+		// No function of the module is in a cycle that the module shows.
+		"through an import": func() error { return errorOf(newRunaway(t, callsBack).Ask(ctx, math.MaxUint32-1)) },
+		"through an import, deep each time": func() error {
 			return errorOf(newRunaway(t, func(ctx context.Context, caller *runaway.Instance, _ uint32) (uint32, error) {
-				return caller.VisitFromBelow(ctx, depth)
+				return caller.VisitFromBelow(ctx, 2000)
 			}).Ask(ctx, 0))
-		}
+		},
 	}
 	for name, call := range calls {
 		t.Run(name, func(t *testing.T) {
@@ -185,7 +189,9 @@ func TestEachKindOfTrapHasTheSameWords(t *testing.T) {
 }
 
 func TestAPanicInAnImportIsATrapAndNotBlamedOnTheModule(t *testing.T) {
-	_, err := newRunaway(t, func(_ context.Context, _ *runaway.Instance, value uint32) (uint32, error) { return []uint32{}[value], nil }).Ask(t.Context(), 0)
+	_, err := newRunaway(t, func(_ context.Context, _ *runaway.Instance, value uint32) (uint32, error) {
+		return []uint32{}[value], nil
+	}).Ask(t.Context(), 0)
 	if checkTrap(t, err, "index out of range", "sandbox_test.go"); strings.Contains(err.Error(), "memory access") {
 		t.Error(err)
 	}
