@@ -64,6 +64,12 @@ int divide(int dividend, int divisor, int* remainder) {
   return dividend / divisor;
 }
 
+int halve(const char* text, int size, int* first, int* second) {
+  *first = text[0];
+  *second = text[size / 2];
+  return size % 2;
+}
+
 void increment(long long* counter) { ++*counter; }
 
 point add_points(point a, point b) { return (point){a.x + b.x, a.y + b.y}; }

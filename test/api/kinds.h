@@ -39,6 +39,7 @@ void squares(int32_t* numbers, size_t* count);
 double mean(const double* numbers, int count);
 int first_of_key(const unsigned char key[4]);
 int divide(int dividend, int divisor, int* remainder);
+int halve(const char*, int, int*, int*);
 void increment(long long* counter);
 
 typedef struct {

@@ -35,6 +35,7 @@ func TestAnUncertainReadingShowsTheHintToWrite(t *testing.T) {
 		"unknown word": typedMistake("void f(int* n) {}", hints("n: output"), `"output" starts with no known word`),
 		"unfit word":   typedMistake("void f(int n) {}", hints("n: text"), "`text`, which does not fit"),
 		"no subject":   typedMistake("void f(int n) {}", hints("m: out"), "matches no exported function, callback or struct that has `m`"),
+		"few names":    typedMistake("void f(int a, int b) {}", `api_hints = {"f(n)": ""}`, "f has 2 parameters, but a key of `api_hints` names 1"),
 		"bad C":        typedMistake("int f(void) {}", hints("result: fails(!= LOST)"), "`api_hints` for f", "undeclared identifier 'LOST'"),
 		"statement":    typedMistake("int f(void) {}", hints("result: fails(0; exit(1))"), `whose expression has ";"`),
 		"bad pattern":  typedMistake("void f(void) {}", `exports = ["g*"]`, `"g*", which matches no function`),

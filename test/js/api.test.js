@@ -25,6 +25,11 @@ typed("numbers have their own width and sign", (api) => {
   assert.deepEqual(Object.keys(kinds).filter((name) => /KINDS_NO_|POINTER|_H$|INT8_MAX/.test(name)), []);
 });
 
+typed("a key names the parameters that a header does not", (api) => {
+  assert.deepEqual(api.halve("abc"), { result: 1, first: 97, second: 98 });
+  assert.throws(() => api.halve(1), /halve: text must be a string/);
+});
+
 typed("an argument of the wrong type or range is refused", (api) => {
   for (const wrong of [128, 1.5, "1", undefined]) assert.throws(() => api.negate(wrong), /negate: type must be a whole number from -128 to 127/);
   assert.throws(() => api.complement(-1), /64 unsigned bits/);

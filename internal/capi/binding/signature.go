@@ -34,10 +34,17 @@ const resultVariable = "result"
 
 func (b *binder) readSignature(function string, names []string, t *header.Type) *signature {
 	s := &signature{binder: b, function: function, names: names, result: &slot{Type: t.Result, name: resultVariable, variable: resultVariable}}
+	given := b.hints.Parameters(names)
+	if given != nil && len(given) != len(t.Parameters) {
+		why := fmt.Sprintf("%s has %d parameters, but a key of `api_hints` names %d", names[0], len(t.Parameters), len(given))
+		b.problems, given = append(b.problems, &Problem{Function: function, Why: why}), nil
+	}
 	for i, parameter := range t.Parameters {
 		variable := fmt.Sprint("$", i+1)
 		s.slots = append(s.slots, &slot{Type: parameter.Type, name: cmp.Or(parameter.Name, variable), variable: variable})
-		if parameter.Name == resultVariable {
+		if given != nil {
+			s.slots[i].name = given[i]
+		} else if parameter.Name == resultVariable {
 			s.slots[i].name = variable
 		}
 	}

@@ -1,6 +1,7 @@
 // Package hint parses `api_hints`, in which a BUILD file states what a header cannot.
 //
 //	"NAME OTHER_*": "SUBJECT, SUBJECT: WORD WORD(ARGUMENT); SUBJECT: WORD"
+//	"NAME(PARAMETER, PARAMETER)": "PARAMETER: WORD"
 package hint
 
 import (
@@ -30,9 +31,13 @@ func (w Words) Names() []string { return slices.Sorted(maps.Keys(w)) }
 // Whole is the subject of a word that stands alone, and is about the function or the struct itself.
 const Whole = ""
 
+// parameterList is the subject of the names in a key's parentheses. No text can have it, since a colon ends a subject.
+const parameterList = ":"
+
 type clause struct {
 	key, subject string
 	words        Words
+	parameters   []string
 	used         bool
 }
 
@@ -67,6 +72,7 @@ func Parse(entries []Entry) (*Hints, error) {
 
 var (
 	namePattern = regexp.MustCompile(`^\s*[\w*.$]+(\s+[\w*.$]+)*\s*$`)
+	listPattern = regexp.MustCompile(`^\s*[A-Za-z_]\w*(\s*,\s*[A-Za-z_]\w*)*\s*\)\s*$`)
 	word        = regexp.MustCompile(`^[a-z]+`)
 	literal     = regexp.MustCompile(`"(\\[^\n\r]|[^"\\\n\r])*"|'(\\[^\n\r]|[^'\\\n\r])*'`)
 	// An argument is one expression, which cannot end the statement or the line that we put it in.
@@ -74,10 +80,16 @@ var (
 )
 
 func (h *Hints) add(entry Entry) error {
-	if !namePattern.MatchString(entry.Key) {
+	key, list, hasList := strings.Cut(entry.Key, "(")
+	if !namePattern.MatchString(key) {
 		return errors.New("whose key is no list of names. Separate them by spaces, and write * for any part of one")
 	}
 	rest := strings.TrimSpace(strings.NewReplacer("\r", " ", "\n", " ", "\t", " ").Replace(entry.Text))
+	if hasList {
+		if err := h.addParameters(entry.Key, list); err != nil || rest == "" {
+			return err
+		}
+	}
 	if rest == "raw" || rest == "handle" {
 		h.clauses = append(h.clauses, &clause{key: entry.Key, subject: Whole, words: Words{rest: ""}})
 		return nil
@@ -99,6 +111,20 @@ func (h *Hints) add(entry Entry) error {
 		}
 		rest = after
 	}
+	return nil
+}
+
+func (h *Hints) addParameters(key, list string) error {
+	if !listPattern.MatchString(list) {
+		return errors.New("whose key does not end in a list of parameters. Write one as in \"name(text, size)\"")
+	}
+	names := strings.Split(strings.TrimSuffix(Squeeze(list), ")"), ",")
+	for i, name := range names {
+		if name == "result" || slices.Contains(names[:i], name) {
+			return fmt.Errorf("whose key gives a parameter the name `%s`, which is taken. Choose another", name)
+		}
+	}
+	h.clauses = append(h.clauses, &clause{key: key, subject: parameterList, parameters: names})
 	return nil
 }
 
@@ -161,8 +187,19 @@ func (h *Hints) Find(names []string, subjects ...string) (words Words) {
 	return words
 }
 
+// Parameters returns the names that the last key which matches gives, or nil.
+func (h *Hints) Parameters(names []string) (parameters []string) {
+	for _, c := range h.clauses {
+		if c.subject == parameterList && c.matches(names) {
+			c.used, parameters = true, c.parameters
+		}
+	}
+	return parameters
+}
+
 func (c *clause) matches(names []string) bool {
-	for pattern := range strings.FieldsSeq(c.key) {
+	patterns, _, _ := strings.Cut(c.key, "(")
+	for pattern := range strings.FieldsSeq(patterns) {
 		for _, name := range names {
 			// A function's family does not take in its callbacks, whose names have a dot.
 			if ok, _ := path.Match(pattern, name); ok && strings.Contains(pattern, ".") == strings.Contains(name, ".") {
@@ -181,7 +218,7 @@ func (h *Hints) Unused() error {
 			continue
 		}
 		what := "no exported function, callback or struct"
-		if c.subject != Whole {
+		if c.subject != Whole && c.subject != parameterList {
 			what += " that has `" + c.subject + "`"
 		}
 		problems = append(problems, fmt.Errorf("`api_hints` has %q, which matches %s. Correct it, or take it out", c.key, what))

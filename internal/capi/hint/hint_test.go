@@ -55,6 +55,26 @@ func TestAMistakeIsNamed(t *testing.T) {
 	}
 }
 
+func TestAKeyNamesParameters(t *testing.T) {
+	hints, err := Parse([]Entry{{"a_* b( x,\ty )", "x: out"}, {"a_two(z)", ""}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{"a_one": "x y", "b": "x y", "a_two": "z", "x": ""} {
+		if got := strings.Join(hints.Parameters([]string{name}), " "); got != want {
+			t.Errorf("%s has %q, want %q", name, got, want)
+		}
+	}
+	if !hints.Find([]string{"b"}, "x").Has("out") {
+		t.Error("the key has lost its clause")
+	}
+	for key, want := range map[string]string{"f(": "list of parameters", "f(a b)": "list of parameters", "f(a) g": "list of parameters", "f(a, a)": "`a`", "f(result)": "`result`"} {
+		if _, err := Parse([]Entry{{key, ""}}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %q", key, err, want)
+		}
+	}
+}
+
 func TestOnlyVariablesAreRenamed(t *testing.T) {
 	got := Rename(`n + s->n + s . n * f(n,"n") + nn + $2`, map[string]string{"n": "$1", "s": "$2"})
 	if want := `$1 + $2->n + $2 . n * f($1,"n") + nn + $2`; got != want {
