@@ -11,7 +11,7 @@ import (
 // JavaScript's and TypeScript's words that C allows as names, and those that a library uses itself.
 var reserved = strings.Fields(`any arguments await bigint boolean catch class debugger delete eval export extends false finally function
 	implements import in instanceof interface let never new null number object package private protected public string super symbol this throw true try
-	typeof undefined unknown var with yield Api Array Bytes Handle Instance InstanceOptions LibraryError Memory Omit Options Partial Promise Thrown Wasi instantiate`)
+	typeof undefined unknown var with yield Api Array Bytes Given Handle Instance InstanceOptions LibraryError Memory Omit Options Partial Promise Thrown Wasi instantiate`)
 
 // Name is a C name as a parameter, a type or an export.
 func (typed) Name(name string) string {
@@ -67,7 +67,7 @@ func (t typed) Type(of *capi.Type, given bool) string {
 	case of.Kind.IsScalar() && of.Name == "":
 		return "number"
 	case of.Kind == capi.Record && given:
-		return "Partial<" + t.Name(of.Name) + ">" + map[bool]string{true: " | null"}[of.Nullable]
+		return "Given[" + quote(of.Name) + "]" + map[bool]string{true: " | null"}[of.Nullable]
 	case of.Kind.IsScalar() || of.Kind == capi.Record && !of.Nullable:
 		return t.Name(of.Name)
 	case of.Kind == capi.Text:
