@@ -24,6 +24,7 @@ type Call struct {
 	ctx      context.Context
 	name     string
 	err      error
+	memory   []byte // nil if the module or a closure may have run since it was read
 
 	top         uint32
 	held, inUse int
@@ -61,7 +62,7 @@ func (c *Call) Ready() bool {
 
 // Returned takes the export's error, and reports whether there are results to read.
 func (c *Call) Returned(err error) bool {
-	c.err, c.succeeded = err, err == nil
+	c.err, c.succeeded, c.memory = err, err == nil, nil
 	return c.succeeded
 }
 
@@ -140,19 +141,26 @@ func (c *Call) At(offset uint32) uint32 { return c.instance.area + offset }
 
 // view returns nil after an error.
 func (c *Call) view(address uint32, size uint64) []byte {
+	if end := uint64(address) + size; c.err == nil && end < uint64(len(c.memory)) {
+		return c.memory[address:end:end]
+	}
+	return c.viewAnew(address, size)
+}
+
+func (c *Call) viewAnew(address uint32, size uint64) []byte {
 	if c.err != nil {
 		return nil
 	}
-	memory := c.instance.module.Bytes()
-	if end := uint64(address) + size; memory != nil && end <= uint64(len(memory)) {
-		return memory[address:end:end]
+	c.memory = c.instance.module.Bytes()
+	if end := uint64(address) + size; c.memory != nil && end <= uint64(len(c.memory)) {
+		return c.memory[address:end:end]
 	}
 	c.outside(address, size)
 	return nil
 }
 
 func (c *Call) outside(address uint32, size uint64) {
-	if c.instance.module.Bytes() == nil {
+	if c.memory == nil {
 		c.err = fmt.Errorf("cannot call %s: %w", c.name, core.ErrClosed)
 	}
 	c.fail(ErrPointer, "%d bytes at %d lie outside its memory", size, address)
@@ -171,6 +179,7 @@ func (c *Call) Room(size uint64) (address uint32) {
 	}
 	if size <= math.MaxUint32 {
 		address, c.err = i.module.Malloc(c.ctx, max(uint32(size), 1))
+		c.memory = nil
 	}
 	if address == 0 {
 		c.fail(ErrNoMemory, "an argument needs %d bytes", size)
@@ -183,7 +192,12 @@ func (c *Call) Room(size uint64) (address uint32) {
 // Length checks one against the largest that its C type holds.
 func (c *Call) Length(name string, length int, limit uint32) uint32 {
 	if uint64(length) > uint64(limit) {
-		c.fail(ErrArgument, "%s has a length of %d, and the function takes at most %d", name, length, limit)
+		c.tooLong(name, length, limit)
 	}
 	return uint32(length)
+}
+
+// tooLong stands apart so that Length is inlined.
+func (c *Call) tooLong(name string, length int, limit uint32) {
+	c.fail(ErrArgument, "%s has a length of %d, and the function takes at most %d", name, length, limit)
 }

@@ -21,9 +21,17 @@ func (c *Call) Uint64(address uint32) uint64 { return c.Load(address, 8) }
 
 // Load reads an integer of 1, 2, 4 or 8 bytes.
 func (c *Call) Load(address, size uint32) uint64 {
-	var bytes [8]byte
-	copy(bytes[:], c.view(address, uint64(size)))
-	return binary.LittleEndian.Uint64(bytes[:])
+	switch bytes := c.view(address, uint64(size)); len(bytes) {
+	case 1:
+		return uint64(bytes[0])
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(bytes))
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(bytes))
+	case 8:
+		return binary.LittleEndian.Uint64(bytes)
+	}
+	return 0
 }
 
 // Store is the inverse of Load.

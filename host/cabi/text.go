@@ -30,15 +30,14 @@ func (c *Call) Text(address uint32) string {
 	if address == 0 || c.view(address, 0) == nil {
 		return ""
 	}
-	memory := c.instance.module.Bytes()
-	rest := memory[address:]
+	rest := c.memory[address:]
 	length := bytes.IndexByte(rest, 0)
 	if length < 0 {
 		c.fail(ErrPointer, "the text at %d has no NUL before the end of its memory", address)
 		return ""
 	}
 	// An array may point to one long text any number of times.
-	if c.copied += uint64(length); c.copied > mostCopies*uint64(len(memory)) {
+	if c.copied += uint64(length); c.copied > mostCopies*uint64(len(c.memory)) {
 		c.fail(ErrPointer, "its texts are together over %d times the size of its memory", mostCopies)
 		return ""
 	}

@@ -19,6 +19,8 @@ export class Thrown extends Error {
   }
 }
 
+/** @typedef {ReturnType<typeof boundary>} Boundary */
+
 /** @param {string} name The module's. */
 export function boundary(name) {
   /** @type {{cause: unknown} | undefined} What left the module's code halfway. */
@@ -29,6 +31,7 @@ export function boundary(name) {
   let stack;
   /** @type {Record<string, any>} */
   let rawExports;
+  let stackAtRest = 0;
   let importsRunning = 0;
   /** @type {WeakMap<any, number>} Only this instance's own throws may go on unwinding. */
   const codes = new WeakMap();
@@ -50,14 +53,53 @@ export function boundary(name) {
     return error;
   }
 
+  /** Comes just before a call of an export, and returns the stack pointer. To read a global is slow. */
+  function enter() {
+    checkAlive();
+    return thrown && importsRunning ? stack.value : stackAtRest;
+  }
+
+  /**
+   * Follows a call that has returned.
+   * @param {number} stackBefore
+   */
+  function leave(stackBefore) {
+    if (thrown?.value) throw land(thrown, stackBefore);
+  }
+
+  /**
+   * Takes the exception of a call, and returns the one to throw.
+   * @param {unknown} cause
+   * @param {number} stackBefore
+   */
+  function abandon(cause, stackBefore) {
+    const isFirst = !failure;
+    failure ??= { cause };
+    try {
+      explain(cause, rawExports);
+      const report = isFirst && reportOf(rawExports);
+      if (!thrown || !report || !importsRunning || report.isFatal) return cause;
+      const error = land(thrown, stackBefore, report.text);
+      failure = undefined;
+      return error;
+    } catch {
+      // The stack may be full. An outer call then explains it.
+      return cause;
+    }
+  }
+
   return {
     isAlive: () => !failure,
+    enter,
+    leave,
+    abandon,
 
     /** @param {Record<string, any>} exports */
     attach(exports) {
       rawExports = exports;
       thrown = exports["rules_wasm_c.thrown"];
       stack = exports["rules_wasm_c.stack"];
+      stackAtRest = stack?.value ?? 0;
     },
 
     /**
@@ -65,26 +107,14 @@ export function boundary(name) {
      * @returns {Function} It takes converted arguments, so that any exception is the module's.
      */
     inward: (exported) => (/** @type {unknown[]} */ ...values) => {
-      checkAlive();
-      const stackBefore = thrown && stack.value;
-      let result, error;
+      const stackBefore = enter();
+      let result;
       try {
         result = exported(...values);
-        if (thrown?.value) error = land(thrown, stackBefore);
       } catch (cause) {
-        const isFirst = !failure;
-        failure ??= { cause };
-        try {
-          explain(cause, rawExports);
-          const report = isFirst && reportOf(rawExports);
-          if (thrown && report && importsRunning && !report.isFatal) error = land(thrown, stackBefore, report.text);
-        } catch {
-          // The stack may be full. An outer call then explains it.
-        }
-        if (!error) throw cause;
-        failure = undefined;
+        throw abandon(cause, stackBefore);
       }
-      if (error) throw error;
+      leave(stackBefore);
       return result;
     },
 

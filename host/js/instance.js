@@ -62,7 +62,8 @@ export async function instantiate(declaration, locate, options = {}) {
   const isCommand = functions.has("_start");
   const initializeWasi = () => isCommand || wasi?.initialize({ exports: { memory: raw } });
   if (raw) initializeWasi();
-  const { attach, inward, outward, isAlive } = boundary(name);
+  const border = boundary(name);
+  const { attach, inward, outward } = border;
   const serve = (/** @type {number} */ callback, /** @type {number} */ key) => typed?.serve(callback, key);
   const instance = await WebAssembly.instantiate(module, link(declaration, module, options, memory, outward, serve)).catch((cause) => {
     if (raw || cause.code !== "ERR_WASI_NOT_STARTED") throw cause;
@@ -81,6 +82,6 @@ export async function instantiate(declaration, locate, options = {}) {
     memory,
     ...(wasi && isCommand && { start: () => wasi.start({ exports: { _start: guarded._start, memory: raw } }) ?? 0 }),
   };
-  const typed = declaration.typed?.(untyped, isAlive);
+  const typed = declaration.typed?.(untyped, exports, border);
   return typed?.visible ?? untyped;
 }

@@ -2,6 +2,7 @@
 
 import { TypedCall } from "./typed_call.js";
 
+/** @import { Boundary } from "./boundary.js" */
 /** @import { Handle } from "./typed_handle.js" */
 /** @import { RawInstance, TypedDeclaration } from "./types.js" */
 /** @typedef {{block: number, callback: number, key: number, kept: boolean}} Resource A block of the module's heap, or if that is 0 a closure. */
@@ -18,22 +19,26 @@ export class TypedInstance {
   /** @type {Map<number, Function>[]} By callback and key. */
   closures = [];
   lastKey = 0;
+  /** @type {TypedCall} The first that is not running. To make one for each call would take longer than a short call does. */
+  idle = new TypedCall(this);
   #bytes = new Uint8Array();
   #data = new DataView(this.#bytes.buffer);
 
   /**
    * @param {TypedDeclaration} declaration
    * @param {RawInstance} raw
-   * @param {() => boolean} isAlive
+   * @param {RawInstance["exports"]} unguarded Each typed function calls its own, which an engine can then inline.
+   * @param {Boundary} boundary
    */
-  constructor(declaration, raw, isAlive) {
+  constructor(declaration, raw, unguarded, boundary) {
     this.declaration = declaration;
     this.raw = raw;
-    this.isAlive = isAlive;
+    this.boundary = boundary;
+    this.isAlive = boundary.isAlive;
     this.area = raw.addresses[`${GLUE}area`];
     this.top = this.area + declaration.scratch;
     this.limit = this.top + declaration.scratchSize;
-    const { api, callbacks } = declaration.bind(this, raw.exports);
+    const { api, callbacks } = declaration.bind(this, unguarded);
     this.api = api;
     this.callbacks = callbacks;
   }
@@ -51,7 +56,10 @@ export class TypedInstance {
 
   /** @param {string} name */
   begin(name) {
-    return new TypedCall(this, name);
+    const call = this.idle;
+    this.idle = call.inner ??= new TypedCall(this);
+    call.begin(name);
+    return call;
   }
 
   /** @param {Resource} resource */

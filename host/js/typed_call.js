@@ -3,8 +3,6 @@
 import { Handle } from "./typed_handle.js";
 import { TypedValues } from "./typed_values.js";
 
-/** @import { TypedInstance } from "./typed.js" */
-
 const MESSAGE_OFFSET = 0;
 const CODE_OFFSET = 8;
 const VALUES_OFFSET = 16;
@@ -44,16 +42,44 @@ export class TypedCall extends TypedValues {
   lent = null;
   /** Of the closures that share a context pointer. */
   key = 0;
+  /** Whether the export is running, so that any exception is the module's. */
+  running = false;
+  stackBefore = 0;
+  /** What the instance had at the start. */
+  top = 0;
+  held = 0;
+  inUse = 0;
+  /** @type {TypedCall | null} Serves the calls that are made during this one. */
+  inner = null;
 
-  /**
-   * @param {TypedInstance} instance
-   * @param {string} name
-   */
-  constructor(instance, name) {
-    super(instance, name);
+  /** @param {string} name */
+  begin(name) {
+    const { instance } = this;
+    this.name = name;
+    this.entered = this.succeeded = this.releases = this.awaitsKeeper = this.keeping = this.running = false;
+    this.keeper = this.closes = this.lent = null;
+    this.key = this.copied = 0;
     this.top = instance.top;
     this.held = instance.held.length;
     this.inUse = instance.inUse.length;
+  }
+
+  enter() {
+    this.stackBefore = this.instance.boundary.enter();
+    this.entered = this.running = true;
+  }
+
+  leave() {
+    this.running = false;
+    this.instance.boundary.leave(this.stackBefore);
+  }
+
+  /**
+   * Returns the exception to throw in the place of one that was caught.
+   * @param {unknown} error
+   */
+  caught(error) {
+    return this.running ? this.instance.boundary.abandon(error, this.stackBefore) : error;
   }
 
   /**
@@ -64,20 +90,31 @@ export class TypedCall extends TypedValues {
    */
   wrapped(status, releases, details) {
     this.releases = releases;
-    if (!status) return;
+    if (status) throw this.#failure(status, details);
+  }
+
+  /**
+   * @param {number} status
+   * @param {string[]} [details]
+   */
+  #failure(status, details) {
     const { area } = this.instance;
     const number = (/** @type {number} */ offset) => Number(this.data(area + offset, 8).getBigInt64(area + offset, true));
     const text = this.text(this.word(area + MESSAGE_OFFSET))?.trim() ?? "";
     this.entered = status !== REFUSED;
-    if (!this.entered) throw new RangeError(`${this.name}: ${text}`);
-    throw new LibraryError(this.name, text, number(CODE_OFFSET), Object.fromEntries((details ?? []).map((name, n) => [name, number(VALUES_OFFSET + 8 * n)])));
+    if (!this.entered) return new RangeError(`${this.name}: ${text}`);
+    return new LibraryError(this.name, text, number(CODE_OFFSET), Object.fromEntries((details ?? []).map((name, n) => [name, number(VALUES_OFFSET + 8 * n)])));
   }
 
   end() {
     const { instance } = this;
     instance.top = this.top;
     while (instance.inUse.length > this.inUse) instance.inUse.pop();
-    if (this.releases || instance.held.length > this.held || this.closes || this.lent) this.#tidy();
+    try {
+      if (this.releases || instance.held.length > this.held || this.closes || this.lent) this.#tidy();
+    } finally {
+      instance.idle = this;
+    }
   }
 
   #tidy() {

@@ -13,6 +13,8 @@ const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export class TypedValues {
+  /** The function's. */
+  name = "";
   /** Whether the library keeps the arguments that are placed next. */
   keeping = false;
   /** The length of the last text or array that was placed. */
@@ -20,13 +22,9 @@ export class TypedValues {
   /** Bytes of text. */
   copied = 0;
 
-  /**
-   * @param {TypedInstance} instance
-   * @param {string} name
-   */
-  constructor(instance, name) {
+  /** @param {TypedInstance} instance */
+  constructor(instance) {
     this.instance = instance;
-    this.name = name;
   }
 
   /**

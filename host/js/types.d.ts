@@ -45,7 +45,7 @@ export interface ModuleDeclaration {
   wasi: boolean;
   importedMemory: { initial: number; maximum?: number } | null;
   /** For a module with `api`. */
-  typed?: (raw: RawInstance, isAlive: () => boolean) => { visible: object; serve(callback: number, key: number): void };
+  typed?: (raw: RawInstance, unguarded: RawInstance["exports"], boundary: object) => { visible: object; serve(callback: number, key: number): void };
 }
 
 export interface RawInstance {

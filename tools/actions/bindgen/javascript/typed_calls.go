@@ -21,7 +21,7 @@ func (l *lines) add(format string, arguments ...any) {
 }
 
 func framed(head, name string, body lines) string {
-	return fmt.Sprintf("%s {\n      const c = instance.begin(%s);\n      try {\n        %s\n      } finally {\n        c.end();\n      }\n    }",
+	return fmt.Sprintf("%s {\n      const c = instance.begin(%s);\n      try {\n        %s\n      } catch (error) {\n        throw c.caught(error);\n      } finally {\n        c.end();\n      }\n    }",
 		head, quote(name), strings.Join(body, "\n        "))
 }
 
@@ -35,20 +35,19 @@ func (t typed) Method(f *capi.Function) string {
 		parameters = append(parameters, fmt.Sprint("p", n))
 	}
 	call := fmt.Sprintf("exports[%s](%s)", quote(f.Export), strings.Join(t.place(&body, f), ", "))
-	body.add("c.entered = true;")
+	if f.Wrapped || len(f.Results) > 0 {
+		call = "const result = " + call
+	}
+	body = append(body, "c.enter();", call+";", "c.leave();")
 	switch {
 	case f.Wrapped && len(f.Details) > 0:
 		var details []string
 		for _, detail := range f.Details {
 			details = append(details, detail.Name)
 		}
-		body.add("c.wrapped(%s, %t, %s);", call, f.Releases, list(details))
+		body.add("c.wrapped(result, %t, %s);", f.Releases, list(details))
 	case f.Wrapped:
-		body.add("c.wrapped(%s, %t);", call, f.Releases)
-	case len(f.Results) > 0:
-		body.add("const result = %s;", call)
-	default:
-		body.add("%s;", call)
+		body.add("c.wrapped(result, %t);", f.Releases)
 	}
 	body.add("c.succeeded = true;")
 	t.collect(&body, f)
