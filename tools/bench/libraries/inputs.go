@@ -7,13 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"rules_wasm_c/test/fixture"
 )
 
-// writeInputs gives the contenders the scripts, and as their text the sources of Go itself, with a space for each byte that is not plain ASCII.
+// writeInputs gives the contenders the scripts, and as their text the text files of Go's own sources, with a space for each byte that is not plain ASCII.
 func writeInputs(folder string, size int) error {
 	for _, script := range fixture.Paths("scripts") {
 		if err := os.WriteFile(filepath.Join(folder, filepath.Base(script)), fixture.Must(os.ReadFile(script)), 0o666); err != nil {
@@ -27,11 +25,13 @@ func writeInputs(folder string, size int) error {
 	var text []byte
 	sources := os.DirFS(filepath.Join(string(bytes.TrimSpace(root)), "src"))
 	err = fs.WalkDir(sources, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || len(text) >= size || entry.IsDir() || !slices.Contains(strings.Fields(".go .s .txt"), filepath.Ext(path)) {
+		if err != nil || len(text) >= size || entry.IsDir() {
 			return err
 		}
 		content, err := fs.ReadFile(sources, path)
-		text = append(text, content...)
+		if !bytes.Contains(content, []byte{0}) {
+			text = append(text, content...)
+		}
 		return err
 	})
 	if err != nil {
