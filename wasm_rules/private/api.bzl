@@ -99,7 +99,14 @@ _api = rule(
 
 # buildifier: disable=unnamed-macro
 def split_headers(api):
-    """Returns the entries of `api` that are labels, and those that only `#include` can find."""
+    """Returns the entries of `api` that are labels, and those that only `#include` can find.
+
+    Args:
+      api: the module's.
+
+    Returns:
+      Two lists.
+    """
     if type(api) != "list":
         fail("`api` must be a plain list, such as [\"lib.h\"].")
     files = [entry for entry in api if type(entry) != "string" or entry.startswith((":", "//", "@")) or native.glob([entry], allow_empty = True)]

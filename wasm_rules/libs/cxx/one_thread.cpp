@@ -30,13 +30,12 @@ extern "C" int __cxa_thread_atexit(void (*destroy)(void*), void* object, void*) 
   return 0;
 }
 
-// The link finds this by its name, and lets it call destructors too.
-extern "C" [[clang::optnone]] void __destroy_thread_local(void (*destroy)(void*), void* object) { destroy(object); }
+extern "C" void __call_destructor(void (*destroy)(void*), void* object);
 
 // For exit.
 extern "C" void __destroy_thread_locals() {
   while (ThreadLocal* const next = newest) {
     newest = next->older;
-    __destroy_thread_local(next->destroy, next->object);
+    __call_destructor(next->destroy, next->object);
   }
 }

@@ -33,8 +33,6 @@ def _wasm_cc_config_impl(ctx):
     defaults = feature(name = "default_compile_flags", enabled = True, flag_sets = [
         # The C++ library's headers wrap the C library's, so they come first.
         _flags(ctx.attr.cxx_headers[HeadersInfo].flags + ["-fno-threadsafe-statics"], actions = _CXX),
-        # Clang would give __cxa_atexit the destructor of a static reference's temporary, which is of another type here.
-        _flags(["-fno-use-cxa-atexit"], actions = _CXX, having = ["wasm_cxx"]),
         _flags(["-fno-exceptions", "-include", ctx.file._no_exceptions.path], actions = _CXX, lacking = ["wasm_exceptions"]),
         # C too, or LTO would conclude that no exception passes through it.
         _flags(["-fexceptions", "-mllvm=-enable-emscripten-cxx-exceptions"], having = ["wasm_exceptions"]),
@@ -93,7 +91,7 @@ def _wasm_cc_config_impl(ctx):
         ],
     )])])
 
-    switches = ["dbg", "opt", "wasm_cold", "wasm_counting", "wasm_cxx", "wasm_exceptions", "wasm_no_lto", "wasm_reference"] + _LEVELS.keys() + [cc_feature(name) for name in WASM_FEATURES]
+    switches = ["dbg", "opt", "wasm_cold", "wasm_counting", "wasm_exceptions", "wasm_no_lto", "wasm_reference"] + _LEVELS.keys() + [cc_feature(name) for name in WASM_FEATURES]
     tools = {action: ctx.file.clang for action in _COMPILE + _ASSEMBLE}
     tools[ACTION_NAMES.cpp_link_static_library] = ctx.file.ar
     tools[ACTION_NAMES.cpp_link_executable] = ctx.file.wasm_ld

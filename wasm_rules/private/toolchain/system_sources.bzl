@@ -57,6 +57,9 @@ def _lay_out_musl(ctx, system):
     # Emscripten's smaller strtol takes a bare "0x" for a number.
     _replace(ctx, "musl/src/stdlib/strtol.c", "#ifdef __EMSCRIPTEN__", "#if 0")
 
+    # See wasm_rules/libs/libc/destructor.c.
+    _replace(ctx, "musl/src/exit/atexit.c", "func(arg);", "void __call_destructor(void (*)(void *), void *); __call_destructor(func, arg);")
+
     # LTO drops the stores to a plain variable that nothing reads, but not those to a thread-local one.
     _replace(ctx, "musl/src/errno/__errno_location.c", "_Thread_local ", "")
 

@@ -179,10 +179,10 @@ func runConstructorsOnce(module *wasmbin.Module, declared *policy.Declaration) e
 	return nil
 }
 
-// allowDestructors lets exit destroy any thread_local object. On WebAssembly a destructor
+// allowDestructors lets exit destroy any static or thread_local object. On WebAssembly a destructor
 // returns its object, and clang may register one as a function that returns nothing.
 func allowDestructors(module *wasmbin.Module) error {
-	caller, found := module.FunctionNamed("__destroy_thread_local")
+	caller, found := module.FunctionNamed("__call_destructor")
 	if !found {
 		return nil
 	}
