@@ -3,7 +3,7 @@
 load("//wasm_rules/private/fetch:origin.bzl", "ORIGIN_ATTRS", "check_origin")
 load("//wasm_rules/private/fetch:upstream_tree.bzl", _upstream_tree = "upstream_tree")
 load("//wasm_rules/private/toolchain:pins.bzl", "BINARYEN", "LLVM")
-load("//wasm_rules/private/toolchain:portable.bzl", "portable_llvm_repository", "user_cache_repository")
+load("//wasm_rules/private/toolchain:portable.bzl", "portable_binaryen_repository", "portable_llvm_repository", "user_cache_repository")
 load("//wasm_rules/private/toolchain:programs.bzl", "binaryen_repository", "llvm_repository")
 load("//wasm_rules/private/toolchain:sysroot.bzl", "SYSROOT_ATTRS", "default_sysroot_repository", "sysroot_repository")
 load("//wasm_rules/private/toolchain:system_sources.bzl", "system_sources_repository")
@@ -23,7 +23,12 @@ def _choice(ctx, name, attrs):
 
 def _wasm_c_impl(ctx):
     llvm_repository(name = "wasm_c_llvm", **(_choice(ctx, "llvm", ORIGIN_ATTRS) or {"packages": LLVM}))
-    binaryen_repository(name = "wasm_c_binaryen", **(_choice(ctx, "binaryen", ORIGIN_ATTRS) or {"packages": BINARYEN}))
+    binaryen = _choice(ctx, "binaryen", ORIGIN_ATTRS)
+    binaryen_repository(name = "wasm_c_binaryen", **(binaryen or {"packages": BINARYEN}))
+    if binaryen and not binaryen["packages"]:
+        binaryen_repository(name = "wasm_c_portable_binaryen", **binaryen)
+    else:
+        portable_binaryen_repository(name = "wasm_c_portable_binaryen")
     sysroot = _choice(ctx, "sysroot", SYSROOT_ATTRS)
     if sysroot:
         sysroot_repository(name = "wasm_c_sysroot", **sysroot)

@@ -12,9 +12,6 @@ import (
 
 const variable = "RULES_WASM_C_SPEC"
 
-// IsGiven reports whether the program runs as the executable of a rule.
-func IsGiven() bool { return os.Getenv(variable) != "" }
-
 // Read decodes the spec of the running target.
 func Read[T any]() (*T, error) {
 	name := os.Getenv(variable)

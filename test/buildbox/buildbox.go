@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"syscall"
 	"time"
 
 	"rules_wasm_c/test/workspace"
@@ -48,7 +47,7 @@ func Start(folder string) (*Server, error) {
 	s.process.Stdout, s.process.Stderr = &messages, &messages
 	s.process.WaitDelay = time.Second
 	// It runs any command that it is sent, so it must not outlive a test that crashes.
-	s.process.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	s.process.SysProcAttr = diesWithParent
 	if err := s.process.Start(); err != nil {
 		return nil, err
 	}

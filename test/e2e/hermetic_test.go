@@ -62,7 +62,7 @@ func TestPathAndHostFlagsDoNotChangeAModule(t *testing.T) {
 // Reported in emscripten-core/emsdk#699.
 func TestTheCompilersOwnHeadersAreDeclaredWithAndWithoutTheSandbox(t *testing.T) {
 	s := newScratch(t, module(""), nil)
-	s.Flags = nil
+	s.Flags = []string{"--disk_cache="}
 	for _, strategy := range []string{"sandboxed", "local"} {
 		s.write("a.c", "#include <stddef.h>\n#include <wasm_simd128.h>\nsize_t f(void) { return sizeof(v128_t); } // "+strategy+rand.Text())
 		mentions(t, s.passes("build", ":m", "--spawn_strategy="+strategy), strings.TrimSuffix(strategy, "ed"))

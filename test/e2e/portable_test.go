@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -85,14 +86,35 @@ func TestPortableToolchain(t *testing.T) {
 		mentions(f, seen, "WasmMachineCode", "CppCompile", "CppArchive", "WasmLink", "WasmSignatures")
 	})
 
-	s.step("a budget holds, unless the module lacks its profile or wasm-opt", func(f folder) {
+	s.step("a budget holds, unless the module lacks wasm-opt", func(f folder) {
 		f.writeAll(files{"a.c": plain, "empty.proftext": "", "BUILD.bazel": prelude + module(`max_size = "1B"`) + `
 wasm_module(name = "profiled", srcs = ["a.c"], exports = ["f"], max_size = "1B", profile = ":p")
 wasm_profile(name = "p", src = "empty.proftext", cases = {":profiled": [wasm_case(name = "c", call = "f")]})`})
 		mentions(f, f.fails("build", portable, ":m"), "max_size")
-		f.passes("build", portable, ":profiled")
+		mentions(f, f.fails("build", portable, ":profiled"), "max_size")
 		mentions(f, f.passes("build", portable, "--no//wasm_rules/config:wasm_opt", "--modify_execution_info=WasmOpt=+no-cache", ":m"), "no wasm-opt, so m.wasm is larger")
 	})
+}
+
+// macOS and Linux on Arm have these flags by default.
+func TestAHostWithNoNativeToolsBuildsTheSameModules(t *testing.T) {
+	large(t)
+	root := newRoot(t)
+	modules := []string{"examples/wc/wc", "components/image/bmp/bmp-bgra32-to-webp-lossy-opaque"}
+	build := func(flags ...string) (sizes []int) {
+		for _, module := range modules {
+			root.passes("build", append(flags, "//"+path.Dir(module)+":"+path.Base(module))...)
+			sizes = append(sizes, len(root.read("bazel-bin/"+module+".wasm")))
+		}
+		return sizes
+	}
+	// The second has a profile, without which it is a fifth larger.
+	native, elsewhere := build(), build(portable, "--//wasm_rules/config:portable_wasm_opt")
+	for i := range modules {
+		if t.Log(modules[i], native[i], elsewhere[i]); max(native[i]-elsewhere[i], elsewhere[i]-native[i]) > native[i]/200 {
+			t.Errorf("%s has %d bytes, and %d with the native tools", modules[i], elsewhere[i], native[i])
+		}
+	}
 }
 
 func TestThePortableWebPEncoderIsReproducibleAndPassesTheSameTests(t *testing.T) {

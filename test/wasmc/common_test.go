@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package wasmc runs the wasmc binary as a user does.
 package wasmc
 

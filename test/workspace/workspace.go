@@ -42,8 +42,7 @@ type Workspace struct {
 	Process *syscall.SysProcAttr // how to start Bazel, if not as usual
 }
 
-// New returns a workspace that shares one disk cache with the others and with .ci/run.
-// For a build from empty caches, clear its Flags.
+// New returns a workspace that shares one disk cache with the others and with .ci/run, also under an installed Bazel.
 func New(dir string) *Workspace {
 	return &Workspace{
 		Dir: dir,

@@ -51,6 +51,6 @@ download_source() {
   version=$(suite_apt cache showsrc --only-source "$1" | sed -n 's/^Version: //p' |
     awk -v want="$2-" '{ bare = $0; sub(/^[0-9]+:/, "", bare) } index(bare, want) == 1 { found = $0 } END { print found }')
   [[ -n $version ]] ||
-    die "Debian $debian_suite no longer has $1 $2. Update the pin, or set RULES_WASM_C_USE_REGISTRY=1 to download from upstream."
+    die "Debian $debian_suite no longer has $1 $2."
   suite_apt get -qq source --download-only --tar-only --only-source "$1=$version"
 }

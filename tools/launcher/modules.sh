@@ -22,17 +22,25 @@ go_modules=(
 # Named by the modules above, and never loaded from.
 empty_modules=(buildozer package_metadata protobuf rules_java rules_python zlib)
 
+true_modules=("${debian_modules[@]%% *}" "${go_modules[@]%% *}")
+
+# If Debian no longer has one of them, the folder gets no all.bazelrc, and the registry serves them all.
 install_modules() {
   say "installing Bazel modules in $1"
-  mkdir -p "$1/modules" "$1/registry" "$1/download"
+  mkdir -p "$1/modules" "$1/download"
   cd "$1/download" || return
   say "  [1/2] rules_cc and others from Debian"
   install_debian_modules "$1/modules"
+  if [[ -n ${gone:-} ]]; then
+    say "Debian no longer has the pinned $gone, so Bazel's modules will come from its registry."
+    return
+  fi
   say "  [2/2] rules_go and Gazelle"
   install_go_modules "$1/modules"
   install_empty_modules "$1/modules"
   cd .. && rm -r download
-  write_bazelrc "$1"
+  write_overrides "$1" "" >"$1/all.bazelrc"
+  touch "$1/none.bazelrc"
 }
 
 install_debian_modules() {
@@ -42,13 +50,16 @@ install_debian_modules() {
     packages+=("$package")
   done
   open_suite
+  for package in "${packages[@]}"; do
+    suite_apt cache show "$package" &>/dev/null || { gone=$package && return; }
+  done
   suite_apt get -qq download "${packages[@]}"
   for row in "${debian_modules[@]}"; do
     read -r module package folder digest <<<"$row"
     dpkg-deb --extract "$package"_*.deb .
     mv "usr/share/bazel/$folder" "$1/$module"
     [[ $(cd "$1/$module" && find . -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum) == "$digest  -" ]] ||
-      die "Debian no longer has the pinned $package. Update rules_wasm_c, or install Bazelisk, which needs no Debian package."
+      { gone=$package && return; }
   done
   # Bazel 8 has no such native rule.
   sed -i '/native\.cc_proto_library/d' "$1/rules_cc/cc/defs.bzl"
@@ -95,15 +106,11 @@ def package_metadata(name, visibility = None, **_kwargs):
 BZL
 }
 
-write_bazelrc() {
+# write_overrides FOLDER WANTED: leaves out the empty stand-in of each module in WANTED, a list with spaces around each.
+write_overrides() {
   local module
-  # A stray download fails at once instead of waiting on a host that may be out of reach.
-  echo 'block *' >"$1/downloader.cfg"
-  {
-    for module in "$1"/modules/*; do
-      printf 'common %q\n' "--override_module=${module##*/}=$module"
-    done
-    printf 'common %q\n' "--registry=file://${1// /%20}/registry" "--downloader_config=$1/downloader.cfg" \
-      "--repo_contents_cache=$cache/repositories" --lockfile_mode=off --incompatible_autoload_externally= --check_direct_dependencies=off
-  } >"$1/bazelrc"
+  for module in "${true_modules[@]}" "${empty_modules[@]}"; do
+    [[ $2 == *" $module "* ]] || printf 'common %q\n' "--override_module=$module=$1/modules/$module"
+  done
+  printf 'common %s\n' --lockfile_mode=off --incompatible_autoload_externally= --check_direct_dependencies=off
 }

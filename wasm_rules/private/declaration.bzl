@@ -43,7 +43,7 @@ def _has_budget(ctx):
     tools = ctx.toolchains[TOOLCHAIN_TYPE]
     reference = ctx.attr.reference or ctx.attr._reference[BuildSettingInfo].value
     loses_simd = ctx.attr.simd and NO_SIMD in ctx.features
-    return not reference and not loses_simd and tools.wasm_opt and (tools.profdata or not ctx.attr.profile)
+    return not reference and not loses_simd and tools.wasm_opt
 
 def declare(ctx):
     """Checks the attributes in `DECLARATION_ATTRS`.

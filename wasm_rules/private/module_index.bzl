@@ -13,7 +13,7 @@ _index = rule(
 
 # A finalizer runs after the rest of the BUILD file, wherever it is written.
 def _finalize(name, visibility, below):
-    names = [target["name"] for target in native.existing_rules().values() if target["kind"] in ("_wasm_module", "_wasm_command", "_wasm_component")]
+    names = [target["name"] for target in native.existing_rules().values() if target["kind"] in ("_wasm_module", "_wasm_runnable")]
     _index(name = name, visibility = visibility, names = names, below = below)
 
 _finalizer = macro(implementation = _finalize, attrs = {"below": attr.label_list(configurable = False)}, finalizer = True)

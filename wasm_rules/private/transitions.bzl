@@ -8,7 +8,6 @@ load(":wasm_features.bzl", "FEATURE_ATTRS", "NO_SIMD", "SCALAR_FEATURES", "cc_fe
 
 _CXX = Label("//wasm_rules/libs:cxx")
 _DEV = str(Label("//wasm_rules/config:dev"))
-_PORTABLE = str(Label("//wasm_rules/config:portable"))
 _REFERENCE = str(Label("//wasm_rules/config:reference"))
 _FEATURES = "//command_line_option:features"
 _MODE = "//command_line_option:compilation_mode"
@@ -55,15 +54,14 @@ def _to_wasm_impl(settings, attr):
     return _FIXED | {
         _FEATURES: [cc_feature(name) for name in features] + [name for name in wanted if wanted[name]],
         _MODE: "dbg" if debug else "opt",
-        # The portable toolchain has no llvm-profdata.
-        _PROFILE: None if debug or reference or counting or settings[_PORTABLE] else getattr(attr, "profile", None),
+        _PROFILE: None if debug or reference or counting else getattr(attr, "profile", None),
         _REFERENCE: False,
     }
 
 # For rules that have CODE_ATTRS.
 to_wasm = transition(
     implementation = _to_wasm_impl,
-    inputs = [_DEV, _FEATURES, _MODE, _PORTABLE, _REFERENCE],
+    inputs = [_DEV, _FEATURES, _MODE, _REFERENCE],
     outputs = [_FEATURES, _MODE, _PROFILE, _REFERENCE] + _FIXED.keys(),
 )
 

@@ -5,14 +5,13 @@ load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//wasm_rules/private/toolchain:profile_flags.bzl", "COLD_CUTOFF")
 load("//wasm_rules/private/toolchain:toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":api.bzl", "api_model", "module_api", "split_headers")
-load(":component_script.bzl", "component_script")
 load(":declaration.bzl", "DECLARATION_ATTRS", "declare")
-load(":go_runner.bzl", "go_runner", "runfile", "runner_attr")
 load(":helper.bzl", "HELPER_ATTR", "paths", "run_helper")
 load(":licenses.bzl", "linked_licenses", "write_licenses")
 load(":link_inputs.bzl", "link_inputs")
 load(":macros.bzl", "inner_attrs", "lists")
 load(":providers.bzl", "SystemLibraryInfo", "WasmModuleInfo")
+load(":run_script.bzl", "run_script")
 load(":sizes.bzl", "KIB", "size_text")
 load(":transitions.bzl", "CODE_ATTRS", "COUNTING", "to_wasm")
 load(":wasm_opt.bzl", "WASM_OPT_FLAGS_ATTR", "optimize")
@@ -121,14 +120,9 @@ def _wasm_module_impl(ctx):
     outputs, module, groups = _build(ctx)
     return [DefaultInfo(files = depset(outputs)), module, groups]
 
-def _wasm_command_impl(ctx):
+def _wasm_runnable_impl(ctx):
     outputs, module, groups = _build(ctx)
-    spec = {"wasm": runfile(ctx, module.named)}
-    return go_runner(ctx, spec, files = [module.named], outputs = outputs) + [module, groups]
-
-def _wasm_component_impl(ctx):
-    outputs, module, groups = _build(ctx)
-    return [component_script(ctx, module, outputs), module, groups]
+    return [run_script(ctx, module, outputs), module, groups]
 
 _ATTRS = CODE_ATTRS | DECLARATION_ATTRS | HELPER_ATTR | WASM_OPT_FLAGS_ATTR | {
     "deps": attr.label_list(cfg = to_wasm, providers = [CcInfo], aspects = [linked_licenses]),
@@ -142,10 +136,7 @@ _ATTRS = CODE_ATTRS | DECLARATION_ATTRS | HELPER_ATTR | WASM_OPT_FLAGS_ATTR | {
 
 _wasm_module = rule(implementation = _wasm_module_impl, attrs = _ATTRS, toolchains = [TOOLCHAIN_TYPE])
 
-_wasm_component = rule(implementation = _wasm_component_impl, attrs = _ATTRS, toolchains = [TOOLCHAIN_TYPE], executable = True)
-
-# A rule apart, so that other modules build without the runner and wazero.
-_wasm_command = rule(implementation = _wasm_command_impl, attrs = _ATTRS | runner_attr("//tools/wasmc/runner"), toolchains = [TOOLCHAIN_TYPE], executable = True)
+_wasm_runnable = rule(implementation = _wasm_runnable_impl, attrs = _ATTRS, toolchains = [TOOLCHAIN_TYPE], executable = True)
 
 def wasm_module(
         name,
@@ -223,8 +214,7 @@ def wasm_module(
         linkstatic = True,
         **inner_attrs(kwargs)
     )
-    kind = _wasm_command if lists(libs, _WASI) and not exports else _wasm_module
-    (_wasm_component if "component" in kwargs else kind)(
+    (_wasm_runnable if "component" in kwargs or lists(libs, _WASI) and not exports else _wasm_module)(
         name = name,
         api = module_api(name, header_files, header_names, api_hints, exports, libs, copts, defines, inner_attrs(kwargs)),
         deps = [name + ".srcs"],

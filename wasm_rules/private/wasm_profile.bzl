@@ -4,7 +4,7 @@ load("@bazel_skylib//lib:paths.bzl", "paths")
 load("@rules_cc//cc/toolchains:fdo_profile.bzl", "fdo_profile")
 load("//wasm_rules/private/toolchain:toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":go_runner.bzl", "go_runner", "runfile", "runner_attr")
-load(":helper.bzl", "label_text")
+load(":helper.bzl", "HELPER_ATTR", "label_text", "run_helper")
 load(":testing.bzl", "describe_module", "single_file")
 load(":transitions.bzl", "to_counting")
 load(":wasm_case.bzl", "check_cases")
@@ -13,8 +13,7 @@ def _indexed_impl(ctx):
     tool = ctx.toolchains[TOOLCHAIN_TYPE].profdata
     output = ctx.actions.declare_file(ctx.label.name)
     if not tool:
-        # Nothing reads it: see transitions.bzl.
-        ctx.actions.write(output, "")
+        run_helper(ctx, "index-profile", {"text": ctx.file.src.path, "output": output.path}, mnemonic = "WasmProfile", inputs = [ctx.file.src], outputs = [output], toolchain = TOOLCHAIN_TYPE)
         return [DefaultInfo(files = depset([output]))]
     ctx.actions.run(
         executable = tool.executable,
@@ -26,7 +25,7 @@ def _indexed_impl(ctx):
     )
     return [DefaultInfo(files = depset([output]))]
 
-_indexed = rule(implementation = _indexed_impl, attrs = {"src": attr.label(allow_single_file = True)}, toolchains = [TOOLCHAIN_TYPE])
+_indexed = rule(implementation = _indexed_impl, attrs = HELPER_ATTR | {"src": attr.label(allow_single_file = True)}, toolchains = [TOOLCHAIN_TYPE])
 
 def _update_impl(ctx):
     inputs = {label: single_file(target) for label, target in ctx.attr.inputs.items()}

@@ -9,6 +9,7 @@ import (
 	"rules_wasm_c/internal/configheader"
 	"rules_wasm_c/internal/selection"
 	"rules_wasm_c/tools/actions/internal/link"
+	"rules_wasm_c/tools/actions/internal/profdata"
 	"rules_wasm_c/tools/actions/internal/verbs"
 )
 
@@ -17,6 +18,7 @@ func main() {
 		"archive":       verbs.Of(writeArchive),
 		"check":         verbs.Of(link.Check),
 		"config-header": verbs.Of(configheader.Write),
+		"index-profile": verbs.Of(profdata.Write),
 		"licenses":      verbs.Of(writeLicenses),
 		"link":          verbs.Of(link.Link),
 		"link-map":      verbs.Of(link.WriteMap),

@@ -1,3 +1,5 @@
+//go:build unix
+
 // Command start times the start of small wasm_native_binary programs beside an empty C program.
 package main
 

@@ -61,13 +61,13 @@ def solve_conda_packages(ctx, specs):
         if package["fn"].endswith(".conda")
     }
 
-def _create(ctx, arguments):
+def _create(ctx, arguments, environment = {}):
     root = ctx.path(_SCRATCH + "/mamba")
     return run(
         ctx,
         [_micromamba(ctx), "create", "--yes", "--quiet", "--root-prefix", root, "--name", "unused", "--platform", _PLATFORM] +
         ["--override-channels", "--channel", "conda-forge"] + arguments,
-        environment = {
+        environment = environment | {
             "CONDA_PKGS_DIRS": str(root.get_child("pkgs")),
             "XDG_CACHE_HOME": str(root.get_child("cache")),
         },
@@ -75,7 +75,9 @@ def _create(ctx, arguments):
 
 def _download(ctx, specs):
     """Returns the path of each package's file."""
-    _create(ctx, ["--download-only", "--no-deps"] + specs)
+
+    # Nothing is installed, so the solver need not find a glibc on this machine, and macOS has none.
+    _create(ctx, ["--download-only", "--no-deps"] + specs, {"CONDA_OVERRIDE_GLIBC": "2.99"})
     return {spec: _find(ctx.path(_SCRATCH + "/mamba/pkgs"), spec.replace("=", "-") + ".conda") for spec in specs}
 
 def _find(folder, name):
@@ -97,6 +99,8 @@ def _micromamba(ctx):
     installed = ctx.which("micromamba")
     if installed:
         return installed
+    if ctx.os.name != "linux" or ctx.os.arch != "amd64":
+        fail("The system libraries' sources come through micromamba, which can be downloaded only for Linux x86-64. Put it on PATH; with Homebrew, run `brew install micromamba`.")
     pins = [line.split(" ") for line in ctx.read(Label(":micromamba.txt")).splitlines()]
     _, url, sha256 = [pin for pin in pins if pin[0] == _PLATFORM][0]
     ctx.download(url = ctx.os.environ.get("RULES_WASM_C_MICROMAMBA_URL", url), sha256 = sha256, output = _SCRATCH + "/micromamba", executable = True)

@@ -1,6 +1,6 @@
 """Obtains a pinned file through a package manager, by way of Bazel's repository cache."""
 
-def download_through(ctx, *, output, sha256, fetch):
+def download_through(ctx, *, output, sha256, fetch, allow_fail = False):
     """Writes the file with a given checksum to `output`.
 
     Args:
@@ -8,12 +8,16 @@ def download_through(ctx, *, output, sha256, fetch):
       output: path in the repository.
       sha256: the pin.
       fetch: function that gets the file and returns its path. Not called if Bazel has the file.
+      allow_fail: whether a missing or different file is no error.
+
+    Returns:
+      Whether the file is there.
     """
 
     # With no URL, Bazel looks only in its cache.
     if ctx.download(url = [], output = output, sha256 = sha256, allow_fail = True).success:
-        return
-    ctx.download(url = _file_url(fetch()), output = output, sha256 = sha256)
+        return True
+    return ctx.download(url = _file_url(fetch()), output = output, sha256 = sha256, allow_fail = allow_fail).success
 
 def run(ctx, arguments, **kwargs):
     """Runs a command and returns its output, or fails with its message.

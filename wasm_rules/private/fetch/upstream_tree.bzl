@@ -1,6 +1,6 @@
 """A pinned upstream source archive, as a tree for `wasm_sources`."""
 
-load(":download.bzl", "download_through", "run")
+load(":download.bzl", "download_through")
 
 _BUILD = """\
 _TREE = glob(["**"], exclude = ["BUILD.bazel", "REPO.bazel"])
@@ -14,14 +14,9 @@ def _upstream_tree_impl(ctx):
     if not ctx.attr.sha256 and not ctx.attr.files:
         fail("Pin the sources with `sha256` or `files`.")
 
-    # tools/bazel sets this where Bazel's own downloads are off. The sources are the same
-    # either way, so it is no input, and checkouts can share this repository.
+    # tools/bazel sets this on Debian. The sources are the same either way, so it is no input, and checkouts can share this repository.
     fetcher = ctx.os.environ.get("RULES_WASM_C_PACKAGE_FETCHER")
-    if fetcher and ctx.attr.package:
-        _extract_package(ctx, fetcher, ctx.attr.package)
-    elif fetcher:
-        _extract_offline(ctx)
-    else:
+    if not (fetcher and ctx.attr.package and _extract_package(ctx, fetcher, ctx.attr.package)):
         ctx.download_and_extract(url = ctx.attr.urls, sha256 = ctx.attr.sha256, stripPrefix = ctx.attr.strip_prefix)
     if ctx.attr.files:
         _keep_pinned_files(ctx)
@@ -31,28 +26,25 @@ def _upstream_tree_impl(ctx):
     ctx.file("BUILD.bazel", (ctx.read(ctx.attr.build_file) + "\n" if ctx.attr.build_file else "") + _BUILD)
     return ctx.repo_metadata(reproducible = True)
 
-def _extract_offline(ctx):
-    """Bazel finds a file in --distdir by the end of its URL, but only if that URL is not blocked."""
-    name = ctx.attr.urls[0].partition("?")[0].rpartition("/")[2]
-    urls = ctx.attr.urls + ["file:///nonexistent/" + name]
-    if not ctx.download_and_extract(url = urls, sha256 = ctx.attr.sha256, stripPrefix = ctx.attr.strip_prefix, allow_fail = True).success:
-        fail(("Bazel's downloads are off, and it has no {} with the pinned sha256. Put that file in a folder and pass --distdir=FOLDER, " +
-              "or set RULES_WASM_C_USE_REGISTRY=1.").format(name))
-
 def _extract_package(ctx, fetcher, package):
-    archive = "package.tmp/" + package["file"]
+    """Returns False if the package manager does not have the pinned file."""
+    archive, messages = "package.tmp/" + package["file"], []
 
     def fetch():
         ctx.report_progress("Fetching {name} {version} from {source}".format(**package))
-        run(ctx, [fetcher, package["source"], package["name"], package["version"]], working_directory = "package.tmp/new")
+        messages.append(ctx.execute([fetcher, package["source"], package["name"], package["version"]], working_directory = "package.tmp/new", timeout = 3600).stderr)
         return ctx.path("package.tmp/new/" + package["file"])
 
-    download_through(ctx, output = archive, sha256 = package.get("sha256", ctx.attr.sha256), fetch = fetch)
-    if "inner" in package:
+    found = download_through(ctx, output = archive, sha256 = package.get("sha256", ctx.attr.sha256), fetch = fetch, allow_fail = True)
+    if not found:
+        print("{source} gave no {file} with the pinned sha256, so it comes from upstream.\n".format(**package) + "".join(messages))  # buildifier: disable=print
+    elif "inner" in package:
         ctx.extract(archive, output = "package.tmp")
         archive = "package.tmp/" + package["inner"]
-    ctx.extract(archive, stripPrefix = package.get("strip_prefix", ctx.attr.strip_prefix))
+    if found:
+        ctx.extract(archive, stripPrefix = package.get("strip_prefix", ctx.attr.strip_prefix))
     ctx.delete("package.tmp")
+    return found
 
 def _keep_pinned_files(ctx):
     for entry in ctx.path(".").readdir(watch = "no"):
@@ -80,7 +72,7 @@ upstream_tree = repository_rule(
         "build_file": attr.label(doc = "More targets for the repository, such as a `cc_library` with a `glob`."),
         "files": attr.string_dict(doc = "Dict of path to checksum, in place of `sha256`. Only these files are kept."),
         "package": attr.string_dict(
-            doc = """A Debian or npm package with the same sources, for when `tools/bazel` has turned Bazel's downloads off.
+            doc = """A Debian or npm package with the same sources, which `tools/bazel` prefers on Debian. If that no longer has them, they come from `urls`.
 
 Keys: `source` (`npm`, `debian` for its testing suite, or `debian/SUITE`), `name`, `version` and `file`; `sha256` and `strip_prefix`
 if they differ from upstream's; `inner` if the sources are an archive within that file.""",

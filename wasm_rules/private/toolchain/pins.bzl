@@ -23,6 +23,9 @@ LLVM = _CXX_RUNTIME | {
 
 BINARYEN = _CXX_RUNTIME | {"binaryen=121=h5888daf_0": "01233c9dc409bd6285c03598409d6f9b86aaad88005088b2d72de54ed06d44f1"}
 
+# The same release, built as WebAssembly for Node.js.
+PORTABLE_BINARYEN = {"package": "binaryen@121.0.0", "file": "binaryen-121.0.0.tgz", "sha256": "3ed1312afb39624cb48436b70bc0c7698ae2a3cf971a07e9b9fdca6d9be6b5bf"}
+
 # Source files only: musl 1.2.5, compiler-rt and libc++ 19.1.6, and the SSE headers.
 SYSTEM_SOURCES = struct(
     packages = {"emscripten=4.0.9=ha4b6fd6_0": "db0dde25270779131b0d7fe8ad25a6a6a3703fa8a725dbf78effa882c8cedd7c"},

@@ -1,7 +1,10 @@
 """The repositories of the portable toolchain."""
 
+load("@bazel_skylib//lib:shell.bzl", "shell")
 load("//wasm_rules/private/fetch:download.bzl", "download_through", "run")
-load(":programs.bzl", "BUILTIN_HEADERS")
+load("//wasm_rules/private/fetch:npm.bzl", "download_npm_package")
+load(":pins.bzl", "PORTABLE_BINARYEN")
+load(":programs.bzl", "BUILTIN_HEADERS", "PROGRAMS_BUILD")
 
 _BUILD = """\
 package(default_visibility = ["//visibility:public"])
@@ -12,23 +15,15 @@ exports_files(["llvm.wasm"])
 def _portable_llvm_impl(ctx):
     pin = json.decode(ctx.read(Label("//internal/llvm:pin.json")))
 
-    def fetch():
-        ctx.report_progress("Fetching " + pin["package"])
-        fetcher = ctx.os.environ.get("RULES_WASM_C_PACKAGE_FETCHER")
-        name, _, version = pin["package"].rpartition("@")
-        if not fetcher and not ctx.which("npm"):
-            fail("The portable toolchain comes through npm. Install that, or set WASMC_COMPILER to the path or URL of {}.".format(pin["file"]))
-        command = [fetcher, "npm", name, version] if fetcher else ["npm", "pack", "--ignore-scripts", pin["package"]]
-        run(ctx, command, working_directory = "package.tmp/new")
-        return ctx.path("package.tmp/new/" + pin["file"])
-
     # The pin decides the content, so the origin is no input.
     origin = ctx.os.environ.get("WASMC_COMPILER", "")
     archive = "package.tmp/" + pin["file"]
     if "://" in origin:
         ctx.download(url = origin, output = archive, sha256 = pin["sha256"])
+    elif origin:
+        download_through(ctx, output = archive, sha256 = pin["sha256"], fetch = lambda: ctx.workspace_root.get_child(origin))
     else:
-        download_through(ctx, output = archive, sha256 = pin["sha256"], fetch = (lambda: ctx.workspace_root.get_child(origin)) if origin else fetch)
+        download_npm_package(ctx, pin, archive)
     ctx.extract(archive, output = "package.tmp")
     ctx.extract("package.tmp/" + pin["resources"], output = "package.tmp/resources")
     ctx.rename("package.tmp/" + pin["module"], "llvm.wasm")
@@ -42,6 +37,22 @@ def _portable_llvm_impl(ctx):
     return ctx.repo_metadata(reproducible = True)
 
 portable_llvm_repository = repository_rule(implementation = _portable_llvm_impl)
+
+def _portable_binaryen_impl(ctx):
+    if not ctx.which("node"):
+        fail("On this machine wasm-opt runs in Node.js. Install that, or name a native one with wasm_c.binaryen.")
+    download_npm_package(ctx, PORTABLE_BINARYEN, "package.tmp/binaryen.tgz")
+    ctx.extract("package.tmp/binaryen.tgz", output = "package.tmp")
+    ctx.rename("package.tmp/package/bin/wasm-opt", "lib/wasm-opt.cjs")
+    ctx.delete("package.tmp")
+
+    # A version manager's stand-in would not run in an action, which has no environment.
+    node = run(ctx, ["node", "--print", "process.execPath"]).strip()
+    ctx.file("bin/wasm-opt", "#!/bin/sh\nexec {} \"${{0%/*}}/../lib/wasm-opt.cjs\" \"$@\"\n".format(shell.quote(node)))
+    ctx.watch(node)
+    ctx.file("BUILD.bazel", PROGRAMS_BUILD)
+
+portable_binaryen_repository = repository_rule(implementation = _portable_binaryen_impl)
 
 def _user_cache_impl(ctx):
     variables = {name: ctx.getenv(name) for name in ("HOME", "XDG_CACHE_HOME") if ctx.getenv(name)}

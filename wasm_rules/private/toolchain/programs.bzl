@@ -7,7 +7,7 @@ load("//wasm_rules/private/fetch:origin.bzl", "ORIGIN_ATTRS", "keep", "obtain")
 # The first with --no-growable-memory.
 _OLDEST_LLVM = 19
 
-_BUILD = """\
+PROGRAMS_BUILD = """\
 package(default_visibility = ["//visibility:public"])
 
 exports_files(glob(["bin/*"]))
@@ -43,7 +43,9 @@ def _find(tag, root, name):
 def _programs(ctx, tag, root, names):
     """Returns the programs, and the libraries of their own that they load, as `keep` takes them."""
     programs = {"bin/" + name: _find(tag, root, name) for name in names}
-    libraries = {}
+    libraries, folder = {}, root.get_child("lib")
+    if ctx.os.name.startswith("mac"):
+        return programs | {"lib/" + file.basename: file for file in (folder.readdir(watch = "no") if folder.is_dir else []) if file.basename.endswith(".dylib")}
     for program in programs.values():
         # It prints "NAME => PATH (ADDRESS)", and nothing of the kind for a static program.
         for line in ctx.execute(["ldd", program.realpath], environment = {"LD_LIBRARY_PATH": ""}).stdout.splitlines():
@@ -63,13 +65,13 @@ def _llvm_impl(ctx):
     if int(version.partition(".")[0]) < _OLDEST_LLVM:
         fail("wasm_c.llvm has clang {}. Use LLVM {} or later.".format(version, _OLDEST_LLVM))
     entries["include"] = ctx.path(run(ctx, [entries["bin/clang"], "-print-resource-dir"]).strip()).get_child("include")
-    ctx.file("BUILD.bazel", _BUILD + BUILTIN_HEADERS)
+    ctx.file("BUILD.bazel", PROGRAMS_BUILD + BUILTIN_HEADERS)
     return keep(ctx, entries)
 
 def _binaryen_impl(ctx):
     if ctx.attr.version:
         _ask_for_pins(ctx, "binaryen", ["binaryen=" + ctx.attr.version])
-    ctx.file("BUILD.bazel", _BUILD)
+    ctx.file("BUILD.bazel", PROGRAMS_BUILD)
     return keep(ctx, _programs(ctx, "binaryen", obtain(ctx), ["wasm-opt"]))
 
 llvm_repository = repository_rule(implementation = _llvm_impl, attrs = ORIGIN_ATTRS)

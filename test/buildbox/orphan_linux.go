@@ -1,0 +1,5 @@
+package buildbox
+
+import "syscall"
+
+var diesWithParent = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
