@@ -2,6 +2,7 @@
 
 load("//wasm_rules/private:cc.bzl", _compiler_command = "compiler_command")
 load("//wasm_rules/private:go_runner.bzl", _runfile = "runfile")
+load("//wasm_rules/private:go_sdk.bzl", _go_command = "go_command")
 load("//wasm_rules/private:go_tool.bzl", _go_tool = "go_tool", _go_tool_sources = "go_tool_sources")
 load("//wasm_rules/private:helper.bzl", _HELPER_ATTR = "HELPER_ATTR")
 load("//wasm_rules/private:link_inputs.bzl", _link_inputs = "link_inputs")
@@ -24,6 +25,7 @@ TOOLCHAIN_TYPE = _TOOLCHAIN_TYPE
 WasmModuleInfo = _WasmModuleInfo
 compiler_command = _compiler_command
 describe_module = _describe_module
+go_command = _go_command
 go_tool = _go_tool
 go_tool_sources = _go_tool_sources
 link_inputs = _link_inputs

@@ -205,9 +205,12 @@ func (f *Function) Keeps() bool {
 	return slices.ContainsFunc(f.Parameters, func(p *Parameter) bool { return p.Kept })
 }
 
+// With slices.IndexFunc here, the linker of Go 1.25.1 panics.
 func find[T any](list []*T, fits func(*T) bool) *T {
-	if index := slices.IndexFunc(list, fits); index >= 0 {
-		return list[index]
+	for _, item := range list {
+		if fits(item) {
+			return item
+		}
 	}
 	return nil
 }

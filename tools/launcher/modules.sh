@@ -83,12 +83,18 @@ install_go_modules() {
     -e 's/if "windows" not in ctx.os.name:/if False:/' \
     "$1/gazelle/internal/go_repository_tools.bzl"
 
-  # The machine's Go stands in for every SDK that a module would download.
+  # The machine's Go stands in for every SDK that a module would download, under that SDK's name and version.
   sed -i \
     -e 's/enumerate(module.tags.download + additional_download_tags)/[]/' \
-    -e 's/enumerate(module.tags.host)/enumerate(module.tags.host or [struct(name = "go_default_sdk" if module.name == "rules_go" else "", version = "", experiments = [])])/' \
+    -e 's/enumerate(module.tags.host)/enumerate(module.tags.host + module.tags.download + additional_download_tags)/' \
     -e 's/fail("go_sdk.host: cannot be used in non-root.*/pass/' \
     "$1/rules_go/go/private/extensions.bzl"
+  # Only the user's own go_sdk.host(), which has no version, follows a GOROOT among Bazel's flags.
+  sed -i \
+    -e 's/fail("SDK is version.*/pass/' \
+    -e 's/if "GOROOT" in ctx.os.environ:/if "GOROOT" in ctx.os.environ and not ctx.attr.version:/' \
+    -e 's/"env", "GOROOT"\])/"env", "GOROOT"], environment = {"GOROOT": ""})/' \
+    "$1/rules_go/go/private/sdk.bzl"
 }
 
 install_empty_modules() {

@@ -1,8 +1,10 @@
 """Makes a rule's executable out of one of our Go programs and a JSON file for it."""
 
+load(":go_sdk.bzl", "to_our_go")
+
 def runner_attr(label):
     """Returns the attribute that `go_runner` needs."""
-    return {"_runner": attr.label(default = Label(label), executable = True, cfg = "target")}
+    return {"_runner": attr.label(default = Label(label), executable = True, cfg = to_our_go)}
 
 def runfile(ctx, file):
     """Returns the path by which a Go program finds a file in its runfiles."""
@@ -28,7 +30,7 @@ def go_runner(ctx, spec, *, files, programs = [], outputs = []):
     executable = ctx.actions.declare_file(ctx.label.name)
     ctx.actions.symlink(output = executable, target_file = ctx.executable._runner, is_executable = True)
     runfiles = ctx.runfiles(files + [spec_file]).merge_all(
-        [target[DefaultInfo].default_runfiles for target in [ctx.attr._runner] + programs],
+        [target[DefaultInfo].default_runfiles for target in ctx.attr._runner + programs],
     )
     return [
         DefaultInfo(executable = executable, files = depset(outputs or [executable]), runfiles = runfiles),

@@ -4,6 +4,8 @@ As a `go_binary` for the execution platform, it would wait for rules_go's builde
 and one more copy of the standard library, which take about nine times as long.
 """
 
+load(":go_sdk.bzl", "to_our_go")
+
 _GO = Label("@rules_go//go:toolchain")
 
 # Go takes only absolute paths for these. Inlining and DWARF would cost more to compile than they save.
@@ -41,6 +43,7 @@ def _go_tool_impl(ctx):
 go_program = rule(
     implementation = _go_tool_impl,
     attrs = {"srcs": attr.label_list(allow_files = True)},
+    cfg = to_our_go,
     executable = True,
     toolchains = [_GO],
 )

@@ -26,7 +26,7 @@ _system_library = rule(
 )
 
 # `//...` skips such a target, and only a module builds it.
-WASM_ONLY = [Label("@platforms//cpu:wasm32")]
+WASM_ONLY = [Label("//wasm_rules/platforms:rules_wasm_c")]
 
 def system_library(name, **kwargs):
     """Declares a public system library; see `SystemLibraryInfo`."""

@@ -4,6 +4,7 @@ A module's choices travel in `--features`. Bazel does not pass that flag on to
 tools, so the Go helper is built once for all modules.
 """
 
+load("//wasm_rules/private/toolchain:priority.bzl", "EXTRA_TOOLCHAINS", "with_our_toolchains")
 load(":wasm_features.bzl", "FEATURE_ATTRS", "NO_SIMD", "SCALAR_FEATURES", "cc_feature", "known_features_of")
 
 _CXX = Label("//wasm_rules/libs:cxx")
@@ -52,6 +53,7 @@ def _to_wasm_impl(settings, attr):
         COUNTING: counting,
     }
     return _FIXED | {
+        EXTRA_TOOLCHAINS: with_our_toolchains(settings[EXTRA_TOOLCHAINS]),
         _FEATURES: [cc_feature(name) for name in features] + [name for name in wanted if wanted[name]],
         _MODE: "dbg" if debug else "opt",
         _PROFILE: None if debug or reference or counting else getattr(attr, "profile", None),
@@ -61,8 +63,8 @@ def _to_wasm_impl(settings, attr):
 # For rules that have CODE_ATTRS.
 to_wasm = transition(
     implementation = _to_wasm_impl,
-    inputs = [_DEV, _FEATURES, _MODE, _REFERENCE],
-    outputs = [_FEATURES, _MODE, _PROFILE, _REFERENCE] + _FIXED.keys(),
+    inputs = [EXTRA_TOOLCHAINS, _DEV, _FEATURES, _MODE, _REFERENCE],
+    outputs = [EXTRA_TOOLCHAINS, _FEATURES, _MODE, _PROFILE, _REFERENCE] + _FIXED.keys(),
 )
 
 def _to_counting_impl(_settings, _attr):

@@ -134,6 +134,6 @@ def wasm_config_header(name, template, out, values = {}, have_headers = {}, have
         format = format,
         copts = copts,
         deps = deps,
-        libs = select({Label("@platforms//cpu:wasm32"): linked if links else [], "//conditions:default": []}),
+        libs = select({Label("//wasm_rules/platforms:rules_wasm_c"): linked if links else [], "//conditions:default": []}),
         **kwargs
     )

@@ -9,6 +9,7 @@ def targets():
         name = "sse",
         applicable_licenses = ["//:license"],
         defines = ["__{}__=1".format(name) for name in ("SSE", "SSE2", "SSE3", "SSSE3", "SSE4_1")],
+        features = ["system_include_paths"],
         includes = ["."],
         textual_hdrs = native.glob(["*.h"]),
         visibility = ["//visibility:public"],

@@ -1,6 +1,7 @@
 """The programs of the portable toolchain: links to one driver, and LLVM's machine code beside them."""
 
 load("@wasm_c_user_cache//:variables.bzl", "CACHE_VARIABLES")
+load("//wasm_rules/private:go_sdk.bzl", "to_our_go")
 
 _PROGRAMS = ["clang", "llvm-ar", "llvm-nm", "wasm-ld"]
 
@@ -28,6 +29,7 @@ _programs = rule(
         "driver": attr.label(executable = True, cfg = "target"),
         "module": attr.label(allow_single_file = True),
     },
+    cfg = to_our_go,
 )
 
 def _part_impl(ctx):

@@ -14,7 +14,7 @@ _ASSEMBLE = [ACTION_NAMES.assemble]
 # The last that applies counts, so a library's choice comes after its module's.
 _LEVELS = {"wasm_size_module": "-Oz", "wasm_fast": "-O3", "wasm_small": "-Os", "wasm_smallest": "-Oz"}
 
-# Bazel makes system headers of a library's `includes`, and clang would leave their code out of a profile.
+# A library's `includes` may be system headers, and clang would leave their code out of a profile.
 _PROFILE_HEADERS = "-mllvm=-system-headers-coverage"
 
 # A module has no shared memory, so each of these among a library's flags is followed by its opposite.

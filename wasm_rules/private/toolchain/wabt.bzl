@@ -23,7 +23,12 @@ exports_files(["bin/wasm2c"])
 
 filegroup(name = "libraries", srcs = glob(["lib/*"]))
 
-cc_library(name = "headers", hdrs = glob(["include/*.h", "include/simde/*.h", "include/simde/wasm/*.h"]), includes = ["include"])
+cc_library(
+    name = "headers",
+    hdrs = glob(["include/*.h", "include/simde/*.h", "include/simde/wasm/*.h"]),
+    features = ["system_include_paths"],
+    includes = ["include"],
+)
 """
 
 def _wabt_impl(ctx):
