@@ -1,4 +1,5 @@
-# Runs .ci/run, with a remote cache if the repository names one. See docs/caching.md.
+# `test` runs .ci/run, with a remote cache if the repository names one; see docs/caching.md.
+# `hosts` takes the route of most users: Bazelisk, the Bazel Central Registry and upstream's archives.
 name: CI
 
 on:
@@ -28,7 +29,7 @@ jobs:
           apt-get install --yes --no-install-recommends ca-certificates curl g++ git
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
 
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
 
@@ -45,3 +46,35 @@ jobs:
           printf 'build:remote-cache %q\n' "--remote_cache=$ENDPOINT" "--remote_upload_local_results=$UPLOAD" \
             ${HEADER:+"--remote_header=$HEADER"} >user.bazelrc
           .ci/run --config=remote-cache
+
+  hosts:
+    strategy:
+      fail-fast: false
+      matrix:
+        host: [ubuntu-24.04, ubuntu-24.04-arm, macos-15]
+        bazel: [8.x, 9.x]
+    runs-on: ${{ matrix.host }}
+    timeout-minutes: 90
+    env:
+      USE_BAZEL_VERSION: ${{ matrix.bazel }}
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+
+      - uses: bazel-contrib/setup-bazel@0.19.0
+
+      - uses: mamba-org/setup-micromamba@v3
+        if: matrix.host != 'ubuntu-24.04'
+
+      - name: Build the codecs, and hold each to its policy and size
+        run: bazel test //components/image/... //test:policy
+
+      - name: Test the examples from a module of their own
+        working-directory: examples
+        run: bazel test //add/... //checksum/... //gray/... //lua/... //wc/... //words/...
+
+      # Native twins and their tests need wasm2c, which is a program for this host alone.
+      - name: Test everything
+        if: matrix.host == 'ubuntu-24.04'
+        run: bazel test //...

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -110,4 +111,28 @@ wasm_test(name = "t", module = ":m", cases = [wasm_case(name = "c", call = "f", 
 			return true
 		})
 	})
+}
+
+func TestTheReleaseInstallsFromARegistry(t *testing.T) {
+	site, s := newSite(t), newScratch(t, "", nil)
+	s.passes("build", "//tools/release")
+	site.write("release.tar.gz", s.read("../bazel-bin/tools/release/rules_wasm_c.tar.gz"))
+	publish := []string{"//tools/release/registry", "--", "--url=" + site.url + "/release.tar.gz", "--repository=" + site.url, "--homepage=" + site.url,
+		"--maintainer=nobody", "--maintainer-id=1", "--registry=" + site.Dir}
+	s.passes("run", publish...)
+	mentions(t, s.fails("run", publish...), "a version must never change")
+	version := site.shell(`cd modules/rules_wasm_c; ls -d */ | tr -d '/\n'`)
+	mentions(t, site.read("modules/rules_wasm_c/metadata.json"), `"`+version+`"`, `"github_user_id": 1`)
+	mentions(t, s.read("../codecs/js/package.json"), `"version": "`+version+`"`)
+
+	// The registry's own check: the targets of the test module, from the archive. Here they get the rules from the registry too.
+	m := newModule(t, nil)
+	site.shell(`mkdir -p "$1"; tar -xzf release.tar.gz -C "$1" --strip-components=2 rules_wasm_c/examples`, m.Dir)
+	declaration := regexp.MustCompile(`(?s)bazel_dep\(name = "rules_wasm_c"\)\nlocal_path_override\(.*?\)`)
+	m.write("MODULE.bazel", declaration.ReplaceAllString(m.read("MODULE.bazel"), fmt.Sprintf(`bazel_dep(name = "rules_wasm_c", version = %q)`, version)))
+	targets := regexp.MustCompile(`//\w+/\.\.\.`).FindAllString(site.read("modules/rules_wasm_c/"+version+"/presubmit.yml"), -1)
+	mentions(t, m.passes("test", append(targets, "--registry="+site.url)...), "//add:add_test", "//words:words_test")
+	if _, asked := site.requests.Load("/modules/rules_wasm_c/" + version + "/source.json"); !asked {
+		t.Error("the rules did not come from the registry")
+	}
 }

@@ -44,13 +44,15 @@ suite_apt() {
   "apt-$1" --config-file "$cache/apt/$debian_suite/apt.conf" "${@:2}"
 }
 
+# list_sources PACKAGE: prints each upstream version and then Debian's for it, the oldest first.
+list_sources() {
+  suite_apt cache showsrc --only-source "$1" | sed -nE 's/^Version: (([0-9]+:)?(.*)-[^-]*)$/\3 \1/p' | sort --version-sort
+}
+
 # download_source PACKAGE UPSTREAM_VERSION: the upstream archive outlives Debian's revisions of it.
 download_source() {
   local version
-  open_suite
-  version=$(suite_apt cache showsrc --only-source "$1" | sed -n 's/^Version: //p' |
-    awk -v want="$2-" '{ bare = $0; sub(/^[0-9]+:/, "", bare) } index(bare, want) == 1 { found = $0 } END { print found }')
-  [[ -n $version ]] ||
-    die "Debian $debian_suite no longer has $1 $2."
+  version=$(list_sources "$1" | awk -v want="$2" '$1 == want "" { found = $2 } END { print found }')
+  [[ -n $version ]] || die "Debian $debian_suite no longer has $1 $2."
   suite_apt get -qq source --download-only --tar-only --only-source "$1=$version"
 }

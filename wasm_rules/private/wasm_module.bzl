@@ -192,7 +192,7 @@ def wasm_module(
       lto: whether to optimize across the files of `srcs` and `deps` at link time.
       profile: a `wasm_profile` that guides the optimization of `srcs` and `deps`.
       reference: whether to build by the [reference recipe](tuning.md#the-reference-recipe), with nothing tuned.
-      max_size: the largest size that the file may have. It is not checked in a debug or reference build, or if the toolchain [skips an optimization](portable.md#what-differs).
+      max_size: the largest size that the file may have. It is not checked in a debug or reference build, or if wasm-opt [is turned off](portable.md#what-differs).
       wasm_opt_flags: more flags for wasm-opt, after those that `opt` chooses.
       linkopts: flags for wasm-ld, each after `-Wl,`, as in `-Wl,--wrap=malloc`. `-lNAME` and `-pthread` are ignored, since `libs` names the libraries.
       exceptions: whether [C++ exceptions](rules.md#c-exceptions) work in `srcs`, `deps` and `libs:cxx`.
