@@ -49,8 +49,8 @@ func TestOnlyTheCatalogAndTheBenchmarksNameAFormatOutsideItsFolders(t *testing.T
 func TestNoProductDependsOnTheTests(t *testing.T) {
 	// A label, a Go import or a C include.
 	dependency := regexp.MustCompile(`"(@\w*)?//test[/:"].*|"rules_wasm_c/test/.*|#include "test/.*`)
-	// MODULE.bazel has the tests' data as a dev_dependency.
-	for path, text := range sources(regexp.MustCompile(`^(\.ci/|tools/bench/|MODULE\.bazel$)`)) {
+	// MODULE.bazel has the tests' data as a dev_dependency. The two tools are the maintainers' own.
+	for path, text := range sources(regexp.MustCompile(`^(\.ci/|tools/(bench|pins)/|MODULE\.bazel$)`)) {
 		if found := dependency.Find(testRule.ReplaceAll(text, nil)); found != nil {
 			t.Errorf("%s depends on test/: %s", path, found)
 		}
