@@ -1,4 +1,4 @@
-"""SQLite 3.52.0."""
+"""SQLite 3.53.4."""
 
 load("@rules_wasm_c//wasm_rules:extensions.bzl", "upstream_tree")
 
@@ -6,17 +6,20 @@ def _sqlite_impl(ctx):
     upstream_tree(
         name = "sqlite",
         build_file = Label(":sqlite.BUILD.bazel"),
-        package = {
-            "file": "sqlite3-6.0.1.tgz",
-            "inner": "package/deps/sqlite-autoconf-3520000.tar.gz",
-            "name": "sqlite3",
-            "sha256": "ab8d044a93e05bd031d7ea75547c7fa60387cdc259d27f93c0e3e2832c4b1df9",
-            "source": "npm",
-            "version": "6.0.1",
+        files = {
+            "sqlite3.c": "b1dd5d74ec7f29055a6684fa06fb3c2f6821c87dd38f9a458dfd2e8a1db28189",
+            "sqlite3.h": "919e7f2e8ed1d8f56ac17b412b8971c76aa5d1a879752cc6058f75e7d5910e1d",
         },
-        sha256 = "f6b50b0c103392af32a8be15b2b9d25959de9a00a70c3979128aafeaa5338b3f",
-        strip_prefix = "sqlite-autoconf-3520000",
-        urls = ["https://www.sqlite.org/2026/sqlite-autoconf-3520000.tar.gz"],
+        package = {
+            "file": "appthreat-sqlite3-9.0.2.tgz",
+            "name": "@appthreat/sqlite3",
+            "sha256": "a52fcf4edad7be543c9b3a212ac77820f7520b379b355a2e68fa22c746780984",
+            "source": "npm",
+            "strip_prefix": "package/deps/sqlite-amalgamation-3530400",
+            "version": "9.0.2",
+        },
+        strip_prefix = "sqlite-amalgamation-3530400",
+        urls = ["https://www.sqlite.org/2026/sqlite-amalgamation-3530400.zip"],
     )
     return ctx.extension_metadata(reproducible = True)
 
