@@ -18,6 +18,7 @@ def _sqlite_impl(ctx):
             "strip_prefix": "package/deps/sqlite-amalgamation-3530400",
             "version": "9.0.2",
         },
+        patches = [Label(":public_domain.patch")],
         strip_prefix = "sqlite-amalgamation-3530400",
         urls = ["https://www.sqlite.org/2026/sqlite-amalgamation-3530400.zip"],
     )

@@ -16,7 +16,7 @@ import (
 const usage = `usage: pins report
        pins move LIBRARY VERSION [ARCHIVE]
 
-ARCHIVE is upstream's own file for that version, if it cannot be downloaded here.`
+ARCHIVE is upstream's own file for that version, if it cannot be downloaded here`
 
 // pin is the PIN of a pin.bzl.
 type pin struct {
