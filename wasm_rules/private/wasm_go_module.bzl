@@ -4,7 +4,7 @@ load(":bindgen.bzl", "BINDGEN_ATTRS")
 load(":helper.bzl", "label_text", "run_helper")
 
 # The Go modules that go.mod may require.
-_REQUIRED = [Label(name).repo_name for name in ("@com_github_tetratelabs_wazero", "@org_golang_x_sync", "@org_golang_x_sys")]
+_REQUIRED = [Label(name).repo_name for name in ("@com_github_tetratelabs_wazero", "@gazelles_wazero", "@org_golang_x_sync", "@org_golang_x_sys")]
 
 _PackagesInfo = provider(doc = "A Go package and all that it imports, apart from what go.mod requires.", fields = {"packages": "depset of struct(importpath, label, files), or struct(foreign) for a target that is no package"})
 
