@@ -136,3 +136,10 @@ func TestTheReleaseInstallsFromARegistry(t *testing.T) {
 		t.Error("the rules did not come from the registry")
 	}
 }
+
+// The variable makes micromamba see what it sees on a Mac.
+func TestTheSystemSourcesAreFetchedWithNoGlibc(t *testing.T) {
+	large(t)
+	newPortingModule(t).passes("fetch", "--repo_env=CONDA_OVERRIDE_GLIBC=", "--repo_contents_cache=", "--repository_cache="+t.TempDir(),
+		"--repo=@@rules_wasm_c++wasm_c+wasm_c_system_sources")
+}

@@ -10,17 +10,26 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 )
 
-// A micromamba that "installs" a Bazel which prints its arguments.
+// A micromamba that "installs" a Bazel which prints its arguments. Asked for a workspace's modules,
+// it names zlib, unless it has no overrides and $NO_REGISTRY is set.
 const fakeMicromamba = `#!/bin/bash
 case $1 in
   search) echo '"url": "somewhere"' ;;
   create) mkdir -p "$5/bin" ;;
-  install) printf '#!/bin/sh\nprintf "[%%s]" "$@"\n' >"$5/bin/bazel-real"; chmod +x "$5/bin/bazel-real" ;;
+  install) cat >"$5/bin/bazel-real" <<'BAZEL'; chmod +x "$5/bin/bazel-real" ;;
+#!/bin/sh
+case "$NO_REGISTRY $*" in
+  1*none.bazelrc*) exit 1 ;;
+  *dump_repo_mapping*) echo '"zlib+"' ;;
+  *) printf "[%s]" "$@" ;;
+esac
+BAZEL
 esac
 `
 
@@ -46,13 +55,14 @@ func newMachine(t *testing.T) *machine {
 	newRoot(t).shell(`mkdir -p "$1/tools" "$1/bin" "$2"; cp -R tools/bazel tools/launcher "$1/tools"
 		echo 'on_debian() { false; }' >"$1/tools/launcher/debian.sh"
 		echo "$3" >"$2/micromamba.txt"
-		for tool in bash chmod cksum curl flock grep mkdir readlink rm sed sha256sum touch; do ln -s "$(command -v $tool)" "$1/bin"; done`,
+		for tool in bash cat chmod cksum curl cut flock go grep mkdir mv readlink rm sed sha256sum touch tr; do ln -s "$(command -v $tool)" "$1/bin"; done`,
 		m.folder, pins, fmt.Sprintf("linux-64 %s %x", server.URL, sha256.Sum256([]byte(fakeMicromamba))))
 	return m
 }
 
 func (m *machine) bazel(environment ...string) (string, error) {
 	command := exec.Command(filepath.Join(m.folder, "tools/bazel"), "build", "two words")
+	command.Dir = m.folder
 	command.Env = append([]string{"HOME=" + m.home, "PATH=" + filepath.Join(m.folder, "bin")}, environment...)
 	output, err := command.CombinedOutput()
 	return string(output), err
@@ -107,6 +117,37 @@ func TestLauncherPrefersAnInstalledBazel(t *testing.T) {
 	}
 	if output, _ := m.bazel(); output != "bazelisk 2\n" {
 		t.Errorf("with Bazelisk: %q", output)
+	}
+}
+
+// onDebian gives the machine a suite that has none of the modules. With them, only their overrides are written.
+func (m *machine) onDebian(t *testing.T, hasModules bool) {
+	m.body.Store(fakeMicromamba)
+	newRoot(t).shell(`cd "$1/tools/launcher"
+		echo 'on_debian() { :; }; open_suite() { :; }; suite_apt() { false; }' >debian.sh
+		! $2 || echo 'install_debian_modules() { :; }; install_go_modules() { :; }' >>modules.sh`, m.folder, fmt.Sprint(hasModules))
+}
+
+func TestLauncherTurnsToTheRegistryOnceDebianLosesAModule(t *testing.T) {
+	for _, hasModules := range []bool{true, false} {
+		m := newMachine(t)
+		m.onDebian(t, hasModules)
+		output, _ := m.bazel()
+		if mentions(t, output, "[two words]"); strings.Contains(output, "all.bazelrc") != hasModules || strings.Contains(output, "will come from its registry") == hasModules {
+			t.Errorf("where Debian's having them is %v: %s", hasModules, output)
+		}
+	}
+}
+
+func TestLauncherLetsARegistryThatHasAllModulesServeThemAll(t *testing.T) {
+	for setting, overrides := range map[string]bool{"NO_REGISTRY=": false, "NO_REGISTRY=1": true} {
+		m := newMachine(t)
+		m.onDebian(t, true)
+		newRoot(t).shell(`echo 'bazel_dep(name = "zlib", version = "1")' >"$1/MODULE.bazel"`, m.folder)
+		output, _ := m.bazel(setting)
+		if mentions(t, output, "[two words]"); strings.Contains(output, "all.bazelrc") || strings.Contains(output, "/chosen/") != overrides {
+			t.Errorf("with %s: %s", setting, output)
+		}
 	}
 }
 

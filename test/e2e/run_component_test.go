@@ -47,7 +47,7 @@ func TestBazelRunOnAComponentTakesTheOptionsOfWasmcRun(t *testing.T) {
 }
 
 func TestAComponentDoesNotDependOnItsRunner(t *testing.T) {
-	output := newScratch(t, "", nil).passes("cquery", `kind("go_binary|go_library|go_tool", deps(//components/image/png:png-to-bmp-bgra32))`)
+	output := newScratch(t, "", nil).passes("cquery", `kind("go_binary|go_library|go_program", deps(//components/image/png:png-to-bmp-bgra32))`)
 	if mentions(t, output, "//tools/actions/helper:for_actions"); strings.Contains(output, "//host/") {
 		t.Error(output)
 	}
