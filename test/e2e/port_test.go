@@ -185,6 +185,11 @@ use_repo(use_extension("//third_party/guessed:pin.bzl", "pin"), "guessed")`)
 		m.write("uses/hosted/BUILD.bazel", prelude+`wasm_test(name = "t", module = "//third_party/hosted:hosted_module", cases = [wasm_case(name = "c", call = "gadget", returns = [-1])])`)
 		m.passes("test", "//uses/hosted:t")
 	})
+	m.step("POSIX, which the build asks for only on Linux", func(m folder) {
+		m.writeGadget("strict", gadgetBuilds["meson"], files{"meson.build": gadgetBuilds["meson"]["meson.build"] + `
+assert(meson.get_compiler('c').has_function('clock_gettime', prefix: '#include <time.h>'))`})
+		mentions(m, m.port("--name=strict", "--source=strict", "--build=meson"), "Running it again", "Built bazel-bin/")
+	})
 	m.step("the true error first", func(m folder) {
 		m.writeGadget("broken", gadgetBuilds["cmake"], files{"src/gadget.c": "#include <absent.h>\nint gadget(void) { return 1; }", "src/odd.c": "#error odd"})
 		_, message, _ := strings.Cut(m.fails("run", "@rules_wasm_c//tools/port", "--", "--name=broken", "--source=broken", "--exports=gadget"), "\nport: ")

@@ -94,11 +94,13 @@ func (p *porter) tryBuild(build buildsystem.Build, log *bytes.Buffer) (*plan, er
 	fmt.Fprintf(p.output, "Running %s.\n", build.File)
 	hostless := &standin.Standin{}
 	first, err := p.runBuild(build, hostless, log)
-	if err == nil && first.flaws() == 0 || !hostless.HidAFunction() {
+	// A build may ask for POSIX only on the systems that it knows by name, and then stop for the lack of it.
+	extended := err != nil && hostless.HidPOSIX()
+	if err == nil && first.flaws() == 0 || !hostless.HidAFunction() && !extended {
 		return first, err
 	}
 	fmt.Fprintln(p.output, "It does not get by without the functions that need a host. Running it again with those of libs:no_host.")
-	second, err := p.runBuild(build, &standin.Standin{Hosted: true}, log)
+	second, err := p.runBuild(build, &standin.Standin{Hosted: true, Extended: extended}, log)
 	if best := better(first, second); best != nil {
 		return best, nil
 	}

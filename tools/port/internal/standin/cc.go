@@ -19,6 +19,7 @@ var (
 	// These choose a job other than to compile and link.
 	otherJob   = regexp.MustCompile(`^-(E|S|M|MM|fsyntax-only|###)$`)
 	linkOption = regexp.MustCompile(`^-(Wl,.*|Xlinker|L|l|u|z|T|r|s|rpath|shared|static(-lib.*)?|rdynamic|(no-)?pie|nostdlib|nostartfiles|nodefaultlibs|fuse-ld=.*)$`)
+	strict     = regexp.MustCompile(`^-(ansi|std=(c|iso).*)$`)
 	dependency = regexp.MustCompile(`^-(MM?D|MP|MF|MT|MQ|Wp,-MM?D,.*)$`)
 )
 
@@ -75,6 +76,11 @@ func (s *Standin) compileAndLink(cxx bool, arguments []string) error {
 	if err != nil {
 		return err
 	}
+	if c.has(strict) {
+		if err := s.mark("strict"); err != nil {
+			return err
+		}
+	}
 	hasInput := slices.ContainsFunc(c.all, func(o ccargs.Option) bool { return o.Flag == "" })
 	compileOnly := slices.Contains(c.all, ccargs.Option{Flag: "-c"})
 	switch {
@@ -92,8 +98,11 @@ func (s *Standin) compileAndLink(cxx bool, arguments []string) error {
 }
 
 func (s *Standin) compiler(cxx bool) []string {
-	if cxx {
+	switch {
+	case cxx:
 		return slices.Insert(s.Toolchain.Compiler(true), 1, "--driver-mode=g++", "-Wno-deprecated")
+	case s.Extended:
+		return slices.Insert(s.Toolchain.Compiler(false), 1, "-D_GNU_SOURCE")
 	}
 	return s.Toolchain.Compiler(false)
 }

@@ -27,6 +27,7 @@ type Standin struct {
 	Toolchain *toolchain.Toolchain
 	Folder    string
 	Hosted    bool // whether a probe finds the functions that only libs:no_host has
+	Extended  bool // whether the headers declare POSIX to a probe that asks for ISO C alone
 }
 
 // The programs, as Tool takes them.
@@ -107,6 +108,9 @@ func (s *Standin) Defer() error { return s.mark("deferring") }
 
 // HidAFunction reports whether a probe would have had another answer if Hosted were set.
 func (s *Standin) HidAFunction() bool { return s.isMarked("hid") }
+
+// HidPOSIX reports whether a probe might have had another answer if Extended were set.
+func (s *Standin) HidPOSIX() bool { return s.isMarked("strict") }
 
 // MainIfCalled does not return if one of the scripts has started this process.
 func MainIfCalled() {
