@@ -126,7 +126,7 @@ test("the demo", async (t) => {
   await step("has controls that agree with the result after Back", async () => {
     await pick("JPEG");
     await page.fill("[name=width]", "100");
-    await page.goto(`${url}icon.svg`);
+    await page.goto("about:blank");
     await page.goBack();
     await page.waitForLoadState("networkidle");
     await idle();
