@@ -42,6 +42,7 @@ NEVER_INLINE static void decode_row(row_decoder* d, VP8Decoder* dec) {
 // The last rows wait above the cache, since the filter of the next macroblocks changes them.
 static bool finish_row(VP8Decoder* dec, VP8Io* io) {
   dec->thread_ctx.mb_y = dec->mb_y;
+  dec->thread_ctx.filter_row = dec->filter_type;
   if (dec->filter_type) FilterRow(dec);
   const int held = kFilterExtraRows[dec->filter_type], waited = dec->mb_y ? held : 0;
   io->y = dec->cache_y - waited * io->y_stride;
