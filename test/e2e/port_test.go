@@ -186,7 +186,7 @@ use_repo(use_extension("//third_party/guessed:pin.bzl", "pin"), "guessed")`)
 		m.passes("test", "//uses/hosted:t")
 	})
 	m.step("POSIX, which the build asks for only on Linux", func(m folder) {
-		m.writeGadget("strict", gadgetBuilds["meson"], files{"meson.build": gadgetBuilds["meson"]["meson.build"] + `
+		m.writeGadget("strict", gadgetBuilds["meson"], files{"src/gadget.c": "int gadget(void) { return 1; }", "meson.build": gadgetBuilds["meson"]["meson.build"] + `
 assert(meson.get_compiler('c').has_function('clock_gettime', prefix: '#include <time.h>'))`})
 		mentions(m, m.port("--name=strict", "--source=strict", "--build=meson"), "Running it again", "Built bazel-bin/")
 	})
