@@ -11,7 +11,7 @@ import { narrow, run, startsAs, stepFor } from "./stages.js";
 /** The options that are checked as a uniform is, though no component has them. */
 const SWITCHES = ["lossless", "round", "srgb"].map((key) => /** @type {Uniform} */ ({ key, kind: "flag" }));
 
-/** A header component takes no more at once. */
+/** Every header component takes so much at once. */
 const PIECE = 65 * 1024;
 
 const either = (/** @type {string[]} */ words) => words.join(", ").replace(/, (?!.*, )/, " or ");
@@ -74,7 +74,7 @@ export function inspector(formats) {
         if (found.width && found.height) break;
         throw new Rejection(header.declaration.name, { name: "malformed", meaning: "the file is cut short" }, file.length);
       }
-      const result = new DataView(component.render(file.subarray(at, at + PIECE), found).buffer);
+      const result = new DataView(component.render(file.subarray(at, at + Math.max(PIECE, wanted)), found).buffer);
       const [width, height, frames, alpha] = [0, 4, 8, 12].map((offset) => result.getUint32(offset, true));
       found = { width, height, frames, alpha, notes: result.getBigInt64(16, true) };
       wanted = Number(result.getBigInt64(24, true));

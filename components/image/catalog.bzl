@@ -1,5 +1,6 @@
 """Every image format. No other list of them, or of their components, is written by hand."""
 
+load("//components/image/avif:defs.bzl", "AVIF")
 load("//components/image/bmp:defs.bzl", "BMP", _SRGB = "SRGB")
 load("//components/image/jp2:defs.bzl", "JP2")
 load("//components/image/jpeg:defs.bzl", "JPEG")
@@ -12,6 +13,7 @@ FORMATS = [
     PNG,
     JPEG,
     WEBP,
+    AVIF,
     JP2,
     BMP,
 ]

@@ -13,7 +13,11 @@
 #define COLD __attribute__((cold, noinline))
 
 // For a function whose size matters more than its speed.
+#ifdef __clang__
 #define SMALL __attribute__((minsize))
+#else
+#define SMALL
+#endif
 
 // Goes before a loop with a constant count.
 #define UNROLLED _Pragma("clang loop unroll(full)")

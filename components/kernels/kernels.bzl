@@ -48,7 +48,7 @@ def kernels(name, library, srcs = [], untuned = [], shims = [], wraps = [], copt
         **kwargs
     )
 
-def kernel_test(name, srcs, deps, checks, memory = "64MiB", profile = None):
+def kernel_test(name, srcs, deps, checks, memory = "64MiB", profile = None, copts = [], **kwargs):
     """Runs functions that compare kernels with upstream's code on seeded input.
 
     Args:
@@ -58,17 +58,20 @@ def kernel_test(name, srcs, deps, checks, memory = "64MiB", profile = None):
       checks: dict of function to its number of rounds. It takes that number, and returns the first round that differs, or 0.
       memory: the memory that they need.
       profile: that of the components which link these kernels, so that the test has their build of the library.
+      copts: more compiler flags.
+      **kwargs: other attributes of `wasm_module`.
     """
     wasm_module(
         name = name + ".module",
         srcs = srcs,
-        copts = STRICT_COPTS,
+        copts = STRICT_COPTS + copts,
         deps = deps + [Label("//components/kernels:seeded")],
         libs = [Label("//wasm_rules/libs:c"), Label("//wasm_rules/libs:arena")],
         exports = checks.keys(),
         memory = memory,
         profile = profile,
         testonly = True,
+        **kwargs
     )
     wasm_test(
         name = name,

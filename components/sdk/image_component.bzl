@@ -73,6 +73,7 @@ def image_component(
         uniforms = {},
         more_rejections = {},
         deps = [],
+        libs = [],
         defines = [],
         **kwargs):
     """Declares an image component.
@@ -89,6 +90,7 @@ def image_component(
       uniforms: uniforms beyond `max_pixels`, with which a caller lowers that limit for one render.
       more_rejections: modes after those of `REJECTIONS`.
       deps: libraries beyond the SDK.
+      libs: system libraries beyond `libs:c` and `libs:arena`.
       defines: macros beyond the limits.
       **kwargs: other attributes of `qip_component`.
     """
@@ -124,7 +126,7 @@ def image_component(
         # Its range is that of any budget, so that one limit serves a chain of components.
         uniforms = uniforms | {"max_pixels": qip_uniform.range(default = max_pixels, min = 1, max = 0xffffffff)},
         deps = deps + [Label("//components/sdk")],
-        libs = [Label("//wasm_rules/libs:c"), Label("//wasm_rules/libs:arena")],
+        libs = libs + [Label("//wasm_rules/libs:c"), Label("//wasm_rules/libs:arena")],
         copts = STRICT_COPTS,
         defines = defines + ["IMAGE_MAX_PIXELS={}u".format(max_pixels), "IMAGE_MAX_SIDE={}u".format(max_side)],
         **(layout | kwargs)

@@ -2,7 +2,7 @@
 
 load(":image_component.bzl", "BMP_TYPE")
 
-_KINDS = ["lossy", "lossless", "opaque"]
+_KINDS = ["lossy", "lossless", "either", "opaque"]
 
 def _component(folder, name, **fields):
     return struct(name = name, label = "//components/image/{}:{}".format(folder, name), **fields)
@@ -10,26 +10,27 @@ def _component(folder, name, **fields):
 # What the growing components of the packages and wasmc are built for.
 _LARGE_PIXELS = 100000000
 
-def image_encoder(*, name, macro, kind, title, rank, go_package, asked_by = None, large_pixels = _LARGE_PIXELS):
+def image_encoder(*, name, macro, kind, title, rank, go_package, asked_by = None, large_pixels = _LARGE_PIXELS, is_large = False):
     """Describes an encoder, whose target and adapter are in `components/image/bmp`.
 
     Args:
       name: the component's name.
       macro: what declares it, for any budget.
-      kind: `"lossy"`, `"lossless"`, or `"opaque"` for a smaller form of the format's
-        first encoder that drops alpha, and gives the same bytes for an opaque picture.
+      kind: `"lossy"`, `"lossless"`, `"either"` for one with the uniform `lossless`, or `"opaque"` for a smaller
+        form of the format's first encoder that drops alpha, and gives the same bytes for an opaque picture.
       title: its name in help and in the demo.
       rank: its place among all formats' encoders, where they are offered. The lowest comes first.
       go_package: its package in `codecs/modules`.
       asked_by: the option with which a conversion asks for it, unless it is the format's first encoder.
       large_pixels: its budget in the packages and wasmc, if 4 GiB cannot hold the usual one.
+      is_large: whether its library takes minutes to compile. Only the long tests then build it untuned or natively.
 
     Returns:
       A value for `encoders` of `image_format`.
     """
     if kind not in _KINDS:
         fail("{}: `kind` is {}. Choose from {}.".format(name, repr(kind), _KINDS))
-    return _component("bmp", name, macro = macro, kind = kind, title = title, rank = rank, go_package = go_package, asked_by = asked_by, large_pixels = large_pixels)
+    return _component("bmp", name, macro = macro, kind = kind, title = title, rank = rank, go_package = go_package, asked_by = asked_by, large_pixels = large_pixels, is_large = is_large)
 
 def image_filter(*, name, macro, go_package, samples):
     """Describes a component from BMP to BMP, in `components/image/bmp`. The arguments are those of `image_encoder` and `image_format`."""
@@ -83,11 +84,11 @@ def codecs_of(format):
 def writes(format):
     """Returns `"lossless"` if a format can be written with every pixel kept, `"lossy"` if only with loss, and else `""`."""
     kinds = [encoder.kind for encoder in format.encoders]
-    return "lossless" if format.content_type == BMP_TYPE or "lossless" in kinds else "lossy" if kinds else ""
+    return "lossless" if format.content_type == BMP_TYPE or "lossless" in kinds or "either" in kinds else "lossy" if kinds else ""
 
 def sample_name(sample):
     """Returns the file name of one of `samples`."""
-    return sample.name if type(sample) == "Label" else sample
+    return sample.name.rpartition("/")[2] if type(sample) == "Label" else sample
 
 def formats_json(formats):
     """Returns the formats as internal/imageformat reads them."""

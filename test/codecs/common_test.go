@@ -13,6 +13,8 @@ import (
 )
 
 const (
+	avifDecoder  = "avif-to-bmp-bgra32"
+	avifEncoder  = "bmp-bgra32-to-avif"
 	webpLossy    = "bmp-bgra32-to-webp-lossy"
 	webpOpaque   = "bmp-bgra32-to-webp-lossy-opaque"
 	webpLossless = "bmp-bgra32-to-webp-lossless"

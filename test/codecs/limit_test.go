@@ -11,11 +11,13 @@ import (
 	"rules_wasm_c/test/pictures"
 )
 
-var allComponents = []string{webpLossy, webpOpaque, webpLossless, jpegEncoder, pngEncoder, jp2Decoder, jpegDecoder, pngDecoder, webpDecoder}
+var allComponents = []string{webpLossy, webpOpaque, webpLossless, jpegEncoder, pngEncoder, jp2Decoder, jpegDecoder, pngDecoder, webpDecoder, avifDecoder, avifEncoder}
 
 // inputsFor stores a picture of few colours in the ways that reach a component's size check by different paths.
 func inputsFor(t *testing.T, component string, picture *image.NRGBA) [][]byte {
 	switch component {
+	case avifDecoder:
+		return [][]byte{avifOf(picture, qip.Uniforms{"speed": "10"})}
 	case jp2Decoder:
 		return [][]byte{jp2.Of(picture, 0, 1, 2).Encode(jp2.Coding{Levels: 2})}
 	case jpegDecoder:

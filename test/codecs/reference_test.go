@@ -49,6 +49,9 @@ var decoderInputs = map[string]func(*image.NRGBA) [][]byte{
 		}
 		return files
 	},
+	avifDecoder: func(picture *image.NRGBA) [][]byte {
+		return [][]byte{avifOf(picture, qip.Uniforms{"quality": "90", "speed": "8"}), avifOf(picture, qip.Uniforms{"subsample": "2"})}
+	},
 	pngDecoder: func(picture *image.NRGBA) [][]byte { return [][]byte{pictures.PNG(picture)} },
 	jpegDecoder: func(picture *image.NRGBA) (files [][]byte) {
 		for _, settings := range []string{"-quality 100 -sample 1x1", "-optimize -restart 3B", "-progressive", "-progressive -sample 2x1 -quality 95"} {

@@ -49,7 +49,7 @@ func TestTheGoPagesProgramBuildsWithNoBazel(t *testing.T) {
 	user.shell(`(cd codecs; go mod verify; go vet ./...; GOOS=windows go build ./...; GOOS=darwin go build ./internal/lazymemory)
 		go mod init app; go mod edit -replace=example.com/codecs=./codecs; go mod tidy
 		CGO_ENABLED=0 go build; ./app | diff want -
-		grep -aq image/webp app; test "$(grep -ac image/jp2 app)" = 0
+		grep -aq image/webp app; test "$(grep -ac -e image/jp2 -e image/avif app)" = 0
 		go test -race .
 		# Memory follows the job, so a small one needs few addresses.
 		(ulimit -v 1500000; ./app | diff want -)

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import * as avif from "rules-wasm-c-codecs/avif";
 import { convert, inspect } from "rules-wasm-c-codecs/convert";
 
 import { draw, openPage } from "./browser.js";
@@ -17,10 +18,19 @@ test("each file looks as Chromium shows it", async (t) => {
       assert.deepEqual([width, height], [shown.width, shown.height]);
       const { decode } = await import(`rules-wasm-c-codecs/${format}`);
       const results = { decode: await decode(file, { lenient }) };
-      for (const options of [{ to: "png" }, { to: "png", srgb: true }, { to: "webp", lossless: true, round: true }]) {
+      for (const options of [{ to: "png" }, { to: "png", srgb: true }, ...["webp", "avif"].map((to) => ({ to, lossless: true, round: true }))]) {
         results[JSON.stringify(options)] = await draw(page, await convert(file, { ...options, lenient, frame: 0 }));
       }
       for (const [way, picture] of Object.entries(results)) assert.ok(difference(picture, shown) <= tolerance, `${way} is off by ${difference(picture, shown)}`);
     });
+  }
+});
+
+test("Chromium shows a lossy AVIF of ours as we do", async (t) => {
+  const page = await openPage(t, "about:blank");
+  for (const subsample of [0, 1, 2]) {
+    const file = await convert(LOOKS["turned-1.png"], { to: "avif", subsample, width: 61 });
+    const off = difference(await avif.decode(file), await draw(page, file));
+    assert.ok(off <= 3, `subsample ${subsample} is off by ${off}`);
   }
 });

@@ -2,6 +2,7 @@
 
 import { WASI } from "node:wasi";
 
+import * as avif from "rules-wasm-c-codecs/avif";
 import { convert, inspect } from "rules-wasm-c-codecs/convert";
 import * as jp2 from "rules-wasm-c-codecs/jp2";
 import * as jpeg from "rules-wasm-c-codecs/jpeg";
@@ -32,10 +33,11 @@ picture.data satisfies Uint8ClampedArray;
 // @ts-expect-error A width is no text.
 picture.width satisfies string;
 for (const encode of [webp.encode, webp.encodeOpaque, webp.encodeLossless, jpeg.encode]) await encode(picture, { max_pixels: 1 });
-for (const { decode } of [jp2, jpeg, png, webp]) await decode(file, { max_pixels: 1 });
+for (const { decode } of [avif, jp2, jpeg, png, webp]) await decode(file, { max_pixels: 1 });
 // @ts-expect-error A limit is a number.
 await png.decode(file, { max_pixels: "1" });
 await jp2.decode(file, { reduce: 1 });
+await avif.encode(picture, { quality: 50, speed: 8, subsample: 2, lossless: false });
 // @ts-expect-error The lossless encoder has no quality.
 await webp.encodeLossless(picture, { quality: 80 });
 // @ts-expect-error A flag is no number.

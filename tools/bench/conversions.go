@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"image"
 	"os"
@@ -162,9 +161,6 @@ func nearerBy(input, ours, theirs []byte) float64 {
 }
 
 func pixelsOf(file []byte) *image.NRGBA {
-	ctx := context.Background()
-	decoder := fixture.Must(fixture.Module(catalog.Formats().Of(file).Decoder).NewComponent(ctx))
-	defer decoder.Close(ctx)
-	picture, _, err := pictures.Decoded(fixture.Must(decoder.Render(ctx, file, nil)))
+	picture, _, err := pictures.Decoded(fixture.Render(catalog.Formats().Of(file).Decoder, file, nil))
 	return fixture.Must(picture, err)
 }

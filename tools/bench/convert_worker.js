@@ -7,6 +7,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
 import { runLaps } from "./laps.js";
+import { loadSharp } from "./sharp.js";
 
 const [contender, inputPath, outputPath, format, widthText, packageFolder] = process.argv.slice(2);
 const input = readFileSync(inputPath), width = Number(widthText), to = /** @type {"webp" | "jpeg" | "png"} */ (format);
@@ -15,9 +16,7 @@ const QUALITY = 75;
 
 /** @param {boolean} likeOurs Whether JPEG gets the settings of MozJPEG that ours has, or sharp's quicker defaults. */
 async function sharpWith(likeOurs) {
-  const { default: sharp } = await import("sharp");
-  sharp.concurrency(1);
-  sharp.cache(false);
+  const sharp = await loadSharp();
   const jpeg = likeOurs ? { trellisQuantisation: true, overshootDeringing: true, quantisationTable: 3 } : {};
   const options = { webp: { quality: QUALITY }, jpeg: { quality: QUALITY, ...jpeg }, png: {} }[to];
   return () => (width ? sharp(input).resize({ width }) : sharp(input)).toFormat(to, options).toBuffer();

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	tableNames = flag.String("tables", "speed,growth", "which to print, of speed, growth and variants. //tools/bench:interfaces and :convert each have their own")
+	tableNames = flag.String("tables", "speed,growth", "which to print, of speed, growth and variants. //tools/bench:interfaces, :convert and :avif each have their own")
 	setNames   = flag.String("sets", "photos,icons,screenshots,alpha", "the kinds of image to time")
 	only       = flag.String("only", "", "run the jobs whose names match this `pattern`")
 	seconds    = flag.Float64("seconds", 3, "about how long the rounds of one job on one image go on")
@@ -25,6 +25,7 @@ var (
 
 var tables = map[string]func([]job, []imageSet) error{
 	"speed": speedTables, "growth": growthTable, "variants": variantsTable, "interfaces": interfacesTables, "convert": conversionTables,
+	"avif": avifTables, "avif-interfaces": avifInterfacesTables,
 }
 
 func main() {

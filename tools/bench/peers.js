@@ -1,8 +1,10 @@
-// Other WebAssembly builds of the same codecs, each at the settings that our uniforms stand for.
+// Other builds of the same codecs, each at the settings that our uniforms stand for.
 
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
+import decodeAvif, { init as initAvifDecoder } from "@jsquash/avif/decode.js";
+import encodeAvif, { init as initAvifEncoder } from "@jsquash/avif/encode.js";
 import decodeJpeg, { init as initJpegDecoder } from "@jsquash/jpeg/decode.js";
 import encodeJpeg, { init as initJpegEncoder } from "@jsquash/jpeg/encode.js";
 import decodePng, { init as initPngDecoder } from "@jsquash/png/decode.js";
@@ -10,6 +12,7 @@ import decodeWebp, { init as initWebpDecoder } from "@jsquash/webp/decode.js";
 import encodeWebp, { init as initWebpEncoder } from "@jsquash/webp/encode.js";
 
 import { pixelsOf } from "./pixels.js";
+import { loadSharp } from "./sharp.js";
 
 /**
  * Does the work that is not timed, and returns the conversion that is.
@@ -69,6 +72,23 @@ export const peers = {
   webpDecoder: decoder(initWebpDecoder, "webp/codec/dec/webp_dec.wasm", decodeWebp),
   jpegDecoder: decoder(initJpegDecoder, "jpeg/codec/dec/mozjpeg_dec.wasm", decodeJpeg),
   pngDecoder: decoder(initPngDecoder, "png/codec/pkg/squoosh_png_bg.wasm", decodePng),
+  avifDecoder: decoder(initAvifDecoder, "avif/codec/dec/avif_dec.wasm", async (file) => /** @type {ImageData} */ (await decodeAvif(file))),
+  // Its default is 4:2:0.
+  avifEncoder: encoder(initAvifEncoder, "avif/codec/enc/avif_enc.wasm", (pixels, { quality, speed }) => encodeAvif(pixels, { quality, speed })),
+
+  async avifDecoderOfSharp() {
+    const sharp = await loadSharp();
+    return (input) => () => sharp(input).raw().toBuffer();
+  },
+
+  async avifEncoderOfSharp() {
+    const sharp = await loadSharp();
+    return (input, { quality, speed }) => {
+      const { data, width, height } = pixelsOf(input), isOpaque = data.every((byte, at) => at % 4 < 3 || byte === 255);
+      const picture = () => sharp(data, { raw: { width, height, channels: 4 } });
+      return () => (isOpaque ? picture().removeAlpha() : picture()).avif({ quality, effort: 9 - speed, chromaSubsampling: "4:2:0" }).toBuffer();
+    };
+  },
 
   async jp2Decoder() {
     const library = await require("@cornerstonejs/codec-openjpeg/decodewasmjs")({ print() {} });

@@ -7,6 +7,8 @@ const LABELS = new Map([
   ["quality", "Quality"],
   ["method", "Effort"],
   ["level", "Effort"],
+  ["speed", "Speed"],
+  ["lossless", "Lossless"],
   ["subsample", "Chroma subsampling"],
   ["sharp_yuv", "Sharp colour edges"],
   ["low_memory", "Use less memory"],

@@ -1,5 +1,6 @@
 """The format that passes between the codecs, and the encoders' macros, which their own formats define."""
 
+load("//components/image/avif:defs.bzl", _bmp_to_avif = "bmp_to_avif")
 load("//components/image/jpeg:defs.bzl", _bmp_to_jpeg_lossy = "bmp_to_jpeg_lossy")
 load("//components/image/png:defs.bzl", _bmp_to_png = "bmp_to_png")
 load(
@@ -12,6 +13,7 @@ load("//components/sdk:image_component.bzl", "BMP_TYPE", "DECODER", "image_compo
 load("//components/sdk:image_format.bzl", "image_filter", "image_format")
 load("//wasm_rules:support.bzl", "MIB")
 
+bmp_to_avif = _bmp_to_avif
 bmp_to_jpeg_lossy = _bmp_to_jpeg_lossy
 bmp_to_png = _bmp_to_png
 bmp_to_webp_lossless = _bmp_to_webp_lossless

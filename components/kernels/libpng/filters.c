@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "components/kernels/simd128.h"
+#include "components/kernels/transpose.h"
 
 enum { kNone, kSub, kUp, kAverage, kPaeth };
 
@@ -97,15 +97,6 @@ NEVER_INLINE static void unfilter_row(const plane* p, const row* r) {
   unfilter_span(p, r, is_serial(r->filter) ? 0 : p->width / 4 * 4, p->width);
 }
 
-ALWAYS_INLINE void transpose(v128_t* v) {
-  const v128_t a = wasm_i32x4_shuffle(v[0], v[1], 0, 4, 1, 5), b = wasm_i32x4_shuffle(v[0], v[1], 2, 6, 3, 7);
-  const v128_t c = wasm_i32x4_shuffle(v[2], v[3], 0, 4, 1, 5), d = wasm_i32x4_shuffle(v[2], v[3], 2, 6, 3, 7);
-  v[0] = wasm_i64x2_shuffle(a, c, 0, 2);
-  v[1] = wasm_i64x2_shuffle(a, c, 1, 3);
-  v[2] = wasm_i64x2_shuffle(b, d, 0, 2);
-  v[3] = wasm_i64x2_shuffle(b, d, 1, 3);
-}
-
 // Takes a wave from where its first row is at column kWave, for `fours` times four pixels.
 NEVER_INLINE static void run_wave(const plane* p, const row* rows, uint32_t fours) {
   uint32_t lefts[kWave], corners[kWave], filters[kWave];
@@ -133,7 +124,7 @@ NEVER_INLINE static void run_wave(const plane* p, const row* rows, uint32_t four
     v128_t pixels[kVectors][4];
     const uint8_t* from = stored;
     UNROLLED for (int i = 0; i < kWave; ++i, from = WITHOUT_ORIGIN(from + stored_skew)) pixels[i / 4][i % 4] = wasm_i8x16_swizzle(wasm_v128_load(from), places);
-    UNROLLED for (int v = 0; v < kVectors; ++v) transpose(pixels[v]);
+    UNROLLED for (int v = 0; v < kVectors; ++v) transpose_4x4(pixels[v]);
     UNROLLED for (int x = 0; x < 4; ++x) {
       UNROLLED for (int v = kVectors - 1; v >= 0; --v) {
         const v128_t up = wasm_i32x4_shuffle(v ? left[v - 1] : wasm_v128_load32_splat(above + 4 * x), left[v], 3, 4, 5, 6);
@@ -141,7 +132,7 @@ NEVER_INLINE static void run_wave(const plane* p, const row* rows, uint32_t four
         corner[v] = up;
       }
     }
-    UNROLLED for (int v = 0; v < kVectors; ++v) transpose(pixels[v]);
+    UNROLLED for (int v = 0; v < kVectors; ++v) transpose_4x4(pixels[v]);
     uint8_t* to = out;
     UNROLLED for (int i = 0; i < kWave; ++i, to = WITHOUT_ORIGIN(to + out_skew)) wasm_v128_store(to, wasm_v128_or(pixels[i / 4][i % 4], filler));
   }

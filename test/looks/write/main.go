@@ -13,6 +13,7 @@ import (
 	"os"
 	"slices"
 
+	"rules_wasm_c/test/catalog"
 	"rules_wasm_c/test/fixture"
 	"rules_wasm_c/test/pictures"
 )
@@ -124,7 +125,24 @@ func addDamage() {
 	}
 }
 
+func addAVIFs() {
+	samples := catalog.Samples("image/avif")
+	for name, file := range samples {
+		files[name] = file
+	}
+	// Primaries and transfer.
+	for _, codes := range [][]uint16{{2, 2}, {1, 1}, {9, 14}, {6, 6}, {12, 13}, {1, 4}, {1, 8}} {
+		files[fmt.Sprint("code-points-", codes[0], "-", codes[1], ".avif")] = pictures.AVIFWith(samples["cutout.avif"], "nclx", codes)
+	}
+	for turns := range byte(4) {
+		for axis := range byte(2) {
+			files[fmt.Sprint("turned-", turns, "-", axis, ".avif")] = pictures.AVIFWith(pictures.AVIFWith(samples["turned.avif"], "irot", turns), "imir", axis)
+		}
+	}
+}
+
 func main() {
+	addAVIFs()
 	addProfiles()
 	addPNGTags()
 	addOrientations()

@@ -21,8 +21,10 @@ import (
 	"strings"
 	"time"
 
+	peeravif "github.com/gen2brain/avif"
 	peerwebp "github.com/gen2brain/webp"
 
+	"example.com/codecs/codecs/avif"
 	"example.com/codecs/codecs/jp2"
 	"example.com/codecs/codecs/jpeg"
 	"example.com/codecs/codecs/png"
@@ -66,6 +68,14 @@ func contenders(component string, input []byte) map[string]func() error {
 			"steady": func() error { return jpeg.Encode(w, m) },
 			"peer":   func() error { return stdjpeg.Encode(w, m, &stdjpeg.Options{Quality: 85}) },
 		},
+		"bmp-bgra32-to-avif": {
+			"steady": func() error { return avif.Encode(w, m) },
+			"alike":  func() error { return avif.Encode(w, m, avif.WithSubsample(2)) },
+			"peer": func() error {
+				return peeravif.Encode(w, m, peeravif.Options{Quality: 60, QualityAlpha: 60, Speed: 6, ChromaSubsampling: image.YCbCrSubsampleRatio420})
+			},
+		},
+		"avif-to-bmp-bgra32": {"steady": decode(avif.Decode), "peer": decode(peeravif.Decode)},
 		"webp-to-bmp-bgra32": {"steady": decode(webp.Decode), "peer": decode(peerwebp.Decode)},
 		"jpeg-to-bmp-bgra32": {"steady": decode(jpeg.Decode), "peer": decode(stdjpeg.Decode)},
 		"png-to-bmp-bgra32":  {"steady": decode(png.Decode), "peer": decode(stdpng.Decode)},

@@ -1,0 +1,50 @@
+#include "components/image/avif/file.h"
+#include "components/image/avif/rows.h"
+#include "components/kernels/hints.h"
+#include "components/sdk/colour_profile.h"
+#include "components/sdk/picture_writer.h"
+#include "wasm_rules/qip/qip.h"
+
+static image_profile profile_of(const avifImage* image) {
+  const bool has_primaries = image->colorPrimaries != AVIF_COLOR_PRIMARIES_UNSPECIFIED, has_transfer = image->transferCharacteristics != AVIF_TRANSFER_CHARACTERISTICS_UNSPECIFIED;
+  const uint32_t primaries = has_primaries ? image->colorPrimaries : AVIF_COLOR_PRIMARIES_SRGB, transfer = has_transfer ? image->transferCharacteristics : AVIF_TRANSFER_CHARACTERISTICS_SRGB;
+  const bool is_srgb = primaries == AVIF_COLOR_PRIMARIES_SRGB && transfer == AVIF_TRANSFER_CHARACTERISTICS_SRGB;
+  // This also refuses HDR, which a profile beside it does not make less so.
+  const image_profile stated = is_srgb ? (image_profile){0} : profile_of_code_points(primaries, transfer);
+  return image->icc.size ? (image_profile){image->icc.data, (uint32_t)image->icc.size} : stated;
+}
+
+SMALL static void decode(void* argument) {
+  const image_decoding* const decoding = argument;
+  avif_file file;
+  avif_open(&file, decoding);
+  const avifImage* const image = file.decoder->image;
+  const avif_crop crop = file.outline.crop;
+  picture_writer picture = {
+      .width = crop.width,
+      .height = crop.height,
+      .orientation = file.outline.orientation,
+      .frames = file.outline.frames,
+      .colours = image->yuvFormat == AVIF_PIXEL_FORMAT_YUV400 ? kImageGray : kImageRgb,
+      .profile = profile_of(image),
+  };
+  picture_plan(&picture, decoding);
+
+  uint32_t height = avif_decode(&file, picture.frame == IMAGE_NO_FRAME ? 0 : picture.frame);
+  if (decoding->exact && !rows_fit_bytes(image, height)) wasm_throw(IMAGE_TOO_DEEP);
+  // The last row of a cut grid would need the chroma of the next.
+  height -= height < image->height;
+  picture.may_have_alpha = image->alphaPlane;
+  picture_begin(&picture, picture_halved(&picture, 0));
+  const avif_rows rows = rows_of(image, crop, decoding->red_first);
+  for (uint32_t y = 0; y < crop.height && crop.top + y < height; ++y) {
+    rows_convert(&rows, y, picture_rows(&picture, 1));
+    picture_take(&picture, 1);
+  }
+  picture_finish(&picture);
+}
+
+int qip_render(qip_job* job, const qip_uniforms* uniforms) {
+  image_decoding decoding = IMAGE_DECODING(job, uniforms);
+  return image_guard(decode, &decoding);
+}

@@ -1,0 +1,2 @@
+#define BITDEPTH 16
+#include "components/kernels/dav1d/checks_test.h"
