@@ -54,7 +54,7 @@ type staleCheck struct {
 	regions []region
 }
 
-var dirt = [][]byte{pictures.Noise(1024, 1536, true).Pix, bytes.Repeat([]byte{255}, 6<<20)}
+var dirt = [][]byte{pictures.Noise(1024, 2048, true).Pix, bytes.Repeat([]byte{255}, 8<<20)}
 
 func (s staleCheck) agrees(t *testing.T, round int, file []byte, uniforms qip.Uniforms) (accepted bool) {
 	fresh := fixture.Must(fixture.Module(s.name).NewComponent(t.Context()))

@@ -125,7 +125,7 @@ func TestConvertNamesWhatIsWrong(t *testing.T) {
 		to      string
 		options []convert.Option
 	}{
-		`cannot write "gif". Choose webp, jpeg, png or bmp`: {file, "gif", nil},
+		`cannot write "gif". Choose webp, jpeg, png, avif or bmp`: {file, "gif", nil},
 		"JPEG output is lossy":                              {file, "jpeg", []convert.Option{convert.WithLossless(true)}},
 		`no uniform "quality"`:                              {file, "png", []convert.Option{convert.WithQuality(5)}},
 		"quality is 101":                                    {file, "webp", []convert.Option{convert.WithQuality(101)}},

@@ -121,7 +121,7 @@ test("a mistake is named", async () => {
   const file = sample("cutout.png");
   for (const [options, message] of [
     [undefined, /Give an object such as/],
-    [{ to: "gif" }, /`to` is "gif"\. Choose png, jpeg, webp or bmp/],
+    [{ to: "gif" }, /`to` is "gif"\. Choose png, jpeg, webp, avif or bmp/],
     [{ to: "jpeg", lossless: true }, /JPEG output is lossy/],
     [{ to: "png", fit: "fill" }, /Choose inside or cover/],
     [{ to: "png", quality: 75 }, /from PNG to png has no option quality/],

@@ -16,10 +16,9 @@ static avifResult read_input(avifIO* input, uint32_t flags, uint64_t offset, siz
   const uint32_t start = offset < job->input_size ? (uint32_t)offset : job->input_size, left = job->input_size - start;
   *out = (avifROData){job->input + start, size < left ? size : left};
   file->last_read = start;
+  file->has_met_end |= size > left;
   // While it parses, libavif asks for more than the head of a box may have.
-  if (size <= left || file->decoder->imageCount == 0) return AVIF_RESULT_OK;
-  file->has_met_end = true;
-  return AVIF_RESULT_WAITING_ON_IO;
+  return size <= left || file->decoder->imageCount == 0 ? AVIF_RESULT_OK : AVIF_RESULT_WAITING_ON_IO;
 }
 
 // Returns the content of the first box of a type, and leaves its offset in the job.
@@ -39,7 +38,7 @@ static box_bytes find_whole(qip_job* job, uint32_t type) {
 static void require(const avif_file* file, avifResult result, uint32_t offset) {
   qip_job* const job = file->decoding->job;
   if (result == AVIF_RESULT_OK) return;
-  if (file->has_met_end) image_refuse_cut(job);
+  if (result == AVIF_RESULT_WAITING_ON_IO || (result == AVIF_RESULT_TRUNCATED_DATA && file->has_met_end)) image_refuse_cut(job);
   if (result == AVIF_RESULT_NOT_IMPLEMENTED) image_refuse(job, IMAGE_UNSUPPORTED, offset);
   image_refuse_damaged(job, offset);
 }

@@ -4,6 +4,7 @@ go 1.25.0
 
 require (
 	example.com/codecs v0.0.0
+	github.com/gen2brain/avif v0.4.4
 	github.com/gen2brain/webp v0.5.5
 	golang.org/x/image v0.41.0
 )
