@@ -26,6 +26,7 @@ var (
 	WithQuality   = avifencoder.WithQuality
 	WithSpeed     = avifencoder.WithSpeed
 	WithSubsample = avifencoder.WithSubsample
+	WithTuneSSIM  = avifencoder.WithTuneSsim
 	WithLossless  = avifencoder.WithLossless
 )
 

@@ -31,7 +31,7 @@ func TestTheEncoderGivesTheBytesOfTheNativeLibraries(t *testing.T) {
 			for p, picture := range sources {
 				for round := range 1 + speed/4 {
 					turn := speed + p + 3*round
-					uniforms := qip.Uniforms{"speed": fmt.Sprint(speed), "subsample": fmt.Sprint((speed + p + round) % 3), "quality": fmt.Sprint([]int{60, 0, 35, 85, 100, 15, 98}[turn%7]), "lossless": fmt.Sprint(turn % 11 / 10)}
+					uniforms := qip.Uniforms{"speed": fmt.Sprint(speed), "subsample": fmt.Sprint((speed + p + round) % 3), "quality": fmt.Sprint([]int{60, 0, 35, 85, 100, 15, 98}[turn%7]), "lossless": fmt.Sprint(turn % 11 / 10), "tune_ssim": fmt.Sprint(turn % 5 / 3)}
 					if input := pictures.BMP(picture); !bytes.Equal(encoder.Output(input, uniforms), natively(encoderName, input, uniforms)) {
 						t.Errorf("picture %d differs with %v", p, uniforms)
 					}
@@ -44,7 +44,7 @@ func TestTheEncoderGivesTheBytesOfTheNativeLibraries(t *testing.T) {
 // The tool converts the whole picture at once, where the adapter goes by strips. This size has several tiles.
 func TestTheAdapterAddsNothingToLibavif(t *testing.T) {
 	encoder, picture := fixture.New(t, encoderName), pictures.Cutout(1101, 731)
-	for settings, uniforms := range map[string]qip.Uniforms{"": nil, "yuv=420 speed=9": {"subsample": "2", "speed": "9"}, "quality=100 matrix=0 speed=9": {"lossless": "1", "speed": "9"}} {
+	for settings, uniforms := range map[string]qip.Uniforms{"": nil, "color:tune=ssim": {"tune_ssim": "1"}, "yuv=420 speed=9": {"subsample": "2", "speed": "9"}, "quality=100 matrix=0 speed=9": {"lossless": "1", "speed": "9"}} {
 		if !bytes.Equal(encoder.Output(pictures.BMP(picture), uniforms), of(settings, picture).encode()) {
 			t.Errorf("it differs with %v", uniforms)
 		}

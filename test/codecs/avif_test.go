@@ -28,7 +28,7 @@ func TestLosslessAVIFKeepsEveryByte(t *testing.T) {
 	for i, size := range oddSizes {
 		picture := pictures.Noise(size[0], size[1], i%2 == 0)
 		// The other settings then count for nothing.
-		file := avifOf(picture, qip.Uniforms{"lossless": "1", "quality": "0", "subsample": "2", "speed": fmt.Sprint(10 - i%5)})
+		file := avifOf(picture, qip.Uniforms{"lossless": "1", "quality": "0", "subsample": "2", "tune_ssim": "1", "speed": fmt.Sprint(10 - i%5)})
 		samePicture(t, decode(t, decoder, file, nil), picture, 0, size)
 	}
 }
@@ -43,6 +43,9 @@ func TestEachAVIFSettingHasItsEffect(t *testing.T) {
 	low, high := avifOf(picture, qip.Uniforms{"quality": "20"}), avifOf(picture, qip.Uniforms{"quality": "90"})
 	if !(len(low) < len(usual) && len(usual) < len(high) && 25 < nearness(low) && nearness(low) < nearness(usual) && nearness(usual) < nearness(high)) {
 		t.Errorf("three qualities give %d, %d and %d bytes, and %.1f, %.1f and %.1f dB", len(low), len(usual), len(high), nearness(low), nearness(usual), nearness(high))
+	}
+	if tuned := avifOf(picture, qip.Uniforms{"tune_ssim": "1"}); bytes.Equal(tuned, usual) || nearness(tuned) < 25 {
+		t.Errorf("tune_ssim gives %d bytes for %d, and %.1f dB", len(tuned), len(usual), nearness(tuned))
 	}
 	for subsample, flags := range []byte{0, 8, 12} {
 		file := avifOf(picture, qip.Uniforms{"subsample": fmt.Sprint(subsample), "speed": "10"})

@@ -133,7 +133,7 @@ func TestNoBytesOfAnEarlierRenderReachAResult(t *testing.T) {
 		settings []string
 	}{
 		avifDecoder:  {avifSamples(), []string{"max_pixels=40000", "rgba=1 lenient=1"}},
-		avifEncoder:  {oddBMPs(), []string{"", "speed=10 subsample=2", "speed=8 subsample=1", "lossless=1 speed=9", "speed=4 subsample=2 quality=20"}},
+		avifEncoder:  {oddBMPs(), []string{"", "speed=10 subsample=2", "speed=8 subsample=1 tune_ssim=1", "lossless=1 speed=9", "speed=4 subsample=2 quality=20"}},
 		jpegDecoder:  {oddJPEGs(t), []string{"", "rgba=1"}},
 		pngDecoder:   {oddPNGs(), []string{"", "rgba=1"}},
 		webpDecoder:  {oddWebPs(), []string{"", "rgba=1"}},

@@ -13,7 +13,6 @@ import (
 	"rules_wasm_c/host/qip"
 	"rules_wasm_c/test/fixture"
 	"rules_wasm_c/test/pictures"
-	"rules_wasm_c/tools/bench/internal/stats"
 )
 
 const (
@@ -24,7 +23,9 @@ const (
 // AVIF has tables of its own: its untouched encoder takes minutes, and a quality means another size to each peer.
 var (
 	avifEncoding = job{"AVIF encode", "bmp-bgra32-to-avif", "", "avifEncoder", qip.Uniforms{"quality": "60", "speed": "6", "subsample": "2"}, bmp, true}
-	avifDecoding = job{"AVIF decode", "avif-to-bmp-bgra32", "", "avifDecoder", nil, avifEncoding.output, true}
+	// This is how jSquash tunes libaom.
+	avifEncodingForSSIM = job{"AVIF encode for SSIM", "bmp-bgra32-to-avif", "", "avifEncoder", qip.Uniforms{"quality": "60", "speed": "6", "subsample": "2", "tune_ssim": "1"}, bmp, true}
+	avifDecoding        = job{"AVIF decode", "avif-to-bmp-bgra32", "", "avifDecoder", nil, avifEncoding.output, true}
 )
 
 // output runs the job once, in Node.
@@ -44,10 +45,22 @@ func (t task) besideSharp(ours task) map[string]contender {
 	return map[string]contender{inNode: ours.node(false), peer: t.node(true), sharp: native.node(true)}
 }
 
-func (t task) atQuality(quality int) task {
+func (t task) with(key string, value int) task {
 	t.uniforms = maps.Clone(t.uniforms)
-	t.uniforms["quality"] = strconv.Itoa(quality)
+	t.uniforms[key] = strconv.Itoa(value)
 	return t
+}
+
+// atPeersSize returns our task at the highest quality whose file is no larger than jSquash's. The ratio is
+// our distance over jSquash's at exactly its size, which lies between that quality's and the next one's.
+func (t task) atPeersSize(picture *image.NRGBA) (ours task, distanceRatio float64) {
+	theirs := once(t.node(true))
+	file := func(quality int) []byte { return once(t.with("quality", quality).node(false)) }
+	quality := sort.Search(99, func(below int) bool { return len(file(below+1)) > len(theirs) })
+	smaller, larger := file(quality), file(quality+1)
+	share := min(max(float64(len(theirs)-len(smaller))/float64(max(len(larger)-len(smaller), 1)), 0), 1)
+	between := (1-share)*distance(t.path, picture, smaller) + share*distance(t.path, picture, larger)
+	return t.with("quality", quality), between / distance(t.path, picture, theirs)
 }
 
 func avifTables(_ []job, sets []imageSet) error {
@@ -56,39 +69,36 @@ func avifTables(_ []job, sets []imageSet) error {
 	}
 	for _, set := range sets {
 		printHead(set, "Job", "Node, ms", "jSquash over ours", "sharp over ours", "First call, ms: ours, jSquash, sharp", "Peak MiB: ours, jSquash, sharp",
-			"Our bytes over jSquash's", "Our distance over jSquash's, each")
-		var encodings, decodings results
-		var sizes []float64
-		var distances []string
-		for _, picture := range set.images {
-			if err := avifEncoding.on(picture, func(t task) error {
-				most := len(once(t.node(true)))
-				quality := sort.Search(100, func(below int) bool { return len(once(t.atQuality(below+1).node(false))) > most })
-				r, err := race(t.besideSharp(t.atQuality(quality)), func(files map[string][]byte) error {
-					sizes = append(sizes, float64(len(files[inNode]))/float64(most))
-					distances = append(distances, fmt.Sprintf("%.2f", distance(t.path, picture, files[inNode])/distance(t.path, picture, files[peer])))
-					return nil
-				})
-				encodings = append(encodings, r)
-				return err
-			}); err != nil {
-				return err
-			}
-			if err := avifDecoding.on(picture, func(t task) error {
-				r, err := race(t.besideSharp(t), func(outputs map[string][]byte) error { return samePicture(outputs[inNode], outputs[peer]) })
-				decodings = append(decodings, r)
-				return err
-			}); err != nil {
+			"Our distance over jSquash's, each")
+		for _, j := range []job{avifEncoding, avifEncodingForSSIM, avifDecoding} {
+			if err := printAVIFRow(j, set); err != nil {
 				return err
 			}
 		}
-		row := func(j job, rs results, more ...string) {
-			printRow(append([]string{j.name, rs.time(inNode), rs.ratio(peer, inNode).String(), rs.ratio(sharp, inNode).String(),
-				rs.firstLaps(milliseconds, inNode, peer, sharp), rs.firstLaps(grownMiB, inNode, peer, sharp)}, more...)...)
-		}
-		row(avifEncoding, encodings, fmt.Sprintf("%.2f", stats.GeometricMean(sizes)), strings.Join(distances, ", "))
-		row(avifDecoding, decodings)
 	}
+	return nil
+}
+
+func printAVIFRow(j job, set imageSet) error {
+	var rs results
+	var distances []string
+	for _, picture := range set.images {
+		if err := j.on(picture, func(t task) error {
+			ours, check := t, func(outputs map[string][]byte) error { return samePicture(outputs[inNode], outputs[peer]) }
+			if j.component == avifEncoding.component {
+				var ratio float64
+				ours, ratio = t.atPeersSize(picture)
+				distances, check = append(distances, fmt.Sprintf("%.2f", ratio)), func(map[string][]byte) error { return nil }
+			}
+			r, err := race(t.besideSharp(ours), check)
+			rs = append(rs, r)
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	printRow(j.name, rs.time(inNode), rs.ratio(peer, inNode).String(), rs.ratio(sharp, inNode).String(),
+		rs.firstLaps(milliseconds, inNode, peer, sharp), rs.firstLaps(grownMiB, inNode, peer, sharp), strings.Join(distances, ", "))
 	return nil
 }
 

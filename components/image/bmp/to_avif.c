@@ -117,6 +117,7 @@ static void encode(void* argument) {
   encoder->quality = encoder->qualityAlpha = e->uniforms->lossless ? AVIF_QUALITY_LOSSLESS : (int)e->uniforms->quality;
   encoder->speed = (int)e->uniforms->speed;
   encoder->autoTiling = true;
+  if (e->uniforms->tune_ssim && !e->uniforms->lossless) require(avifEncoderSetCodecSpecificOption(encoder, "color:tune", "ssim"));
   if (is_grid(e)) {
     add_grid(encoder, image, largest_cell(e));
   } else {
