@@ -1,5 +1,5 @@
-// Package avif encodes AVIF with libaom and decodes it with dav1d, run as
-// WebAssembly. It takes up to 100,000,000 pixels, and 65536 a side.
+// Package avif encodes AVIF with libaom and decodes it with dav1d, run as WebAssembly.
+// Importing it registers the format with package image. It takes up to 100,000,000 pixels, and 65536 a side.
 package avif
 
 import (
@@ -12,8 +12,7 @@ import (
 	"rules_wasm_c/codecs/modules/avifencoder"
 )
 
-// Register lets image.Decode use this package.
-func Register() { decoder.Register(Decode, DecodeConfig) }
+func init() { decoder.Register(Decode, DecodeConfig) }
 
 // The settings of Encode, and of DecodeContext.
 type (

@@ -199,6 +199,22 @@ static image_profile find_tag(image_profile profile, uint32_t name) {
   return kNone;
 }
 
+bool profile_is_whole(image_profile profile) {
+  enum { kVersionAt = 8, kIlluminantAt = 68, kTagTypeSize = 4 };
+  static const uint32_t kD50[] = {D50};
+  if (profile.size < kTagsAt) return false;
+  const uint32_t size = load_be32(profile.data), count = load_be32(profile.data + kTagCountAt);
+  if (size > profile.size || size < kTagsAt + (uint64_t)count * kTagEntrySize || profile.data[kVersionAt] > 4) return false;
+  for (int i = 0; i < 3; ++i) {
+    if (__builtin_fabsf(load_fixed(profile.data + kIlluminantAt + 4 * i) - (float)kD50[i] / kFixedOne) > 0.01f) return false;
+  }
+  for (uint32_t i = 0; i < count; ++i) {
+    const uint8_t* const entry = profile.data + kTagsAt + i * kTagEntrySize;
+    if (load_be32(entry + 8) < kTagTypeSize || (uint64_t)load_be32(entry + 4) + load_be32(entry + 8) > size) return false;
+  }
+  return true;
+}
+
 // Returns a curve's tag, without any bytes after its numbers, or none.
 static image_profile find_curve(image_profile profile, char channel) {
   static const uint8_t kParameterCounts[] = {1, 3, 4, 5, 7};

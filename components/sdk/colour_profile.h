@@ -35,4 +35,7 @@ image_profile profile_of_code_points(uint32_t primaries, uint32_t transfer);
 // the colours, and an RGB one for a plain gray one. It throws IMAGE_HDR for a profile that says PQ or HLG.
 image_profile profile_for_pixels(image_profile profile, image_colours colours);
 
+// Whether a browser accepts its header and its table of tags.
+bool profile_is_whole(image_profile profile);
+
 #endif

@@ -65,6 +65,41 @@ func TestAVIFCarriesAProfileBothWays(t *testing.T) {
 	}
 }
 
+// Chromium shows nothing of an AVIF file that has one of these.
+func TestAVIFLeavesOutAProfileThatCannotBeUsed(t *testing.T) {
+	picture, good := pictures.Scene(9, 7), pictures.ColourProfiles()["display-p3"].WithTag("zero", make([]byte, 12))
+	changed := func(at int, to byte) []byte { return slices.Concat(good[:at], []byte{to}, good[at+1:]) }
+	zeroEntry := bytes.Index(good, []byte("zero"))
+	for name, profile := range map[string][]byte{
+		"no tags":           pictures.Profile("RGB ", 300),
+		"cut":               good[:len(good)-4],
+		"version 5":         changed(8, 5),
+		"no signature":      changed(36, 'x'),
+		"other illuminant":  changed(77, 1),
+		"too many tags":     changed(128, 1),
+		"a tag past it all": changed(zeroEntry+4, 1),
+		"an empty tag":      changed(zeroEntry+11, 0),
+		"unknown curve":     changed(tagOffset(good, "rTRC")+9, 5),
+	} {
+		sameBytes(t, fixture.Render(avifEncoder, pictures.TaggedBMP(picture, "RGB ", profile), nil), avifOf(picture, nil), name)
+	}
+	for _, profile := range [][]byte{good, pictures.ColourProfiles()["rgb-lut-v4"].Bytes} {
+		if !bytes.Contains(fixture.Render(avifEncoder, pictures.TaggedBMP(picture, "RGB ", profile), nil), profile) {
+			t.Error("a good profile is left out")
+		}
+	}
+}
+
+func TestTheCurvesOfVideoMeanSRGBInAVIF(t *testing.T) {
+	const gamma22 = 4
+	for _, transfer := range []uint16{1, 2, gamma22, 6, 14, 15} {
+		bmp := fixture.Render(avifDecoder, pictures.AVIFWith(avifSample("cutout"), "nclx", []uint16{1, transfer}), nil)
+		if (len(profileOf(t, bmp)) > 0) != (transfer == gamma22) {
+			t.Errorf("transfer %d gives a profile of %d bytes", transfer, len(profileOf(t, bmp)))
+		}
+	}
+}
+
 func TestAVIFRejectsByName(t *testing.T) {
 	decoder, still := fixture.New(t, avifDecoder), avifSample("cutout")
 	const pq, hlg, constantLuminance = 16, 18, 10

@@ -82,14 +82,14 @@ func TestDecodersGiveTheComponentsPixelsAndConfigTheirSize(t *testing.T) {
 	}
 }
 
-func TestWebPAndJP2RegisterAndJPEGOnlyOnRequest(t *testing.T) {
+func TestOnlyFormatsThatGoLacksRegisterUnasked(t *testing.T) {
 	files := samples()
 	detect := func(name string) string {
 		_, format, _ := image.Decode(bytes.NewReader(files[name]))
 		return format
 	}
-	before := detect("lossy.webp") + detect("tiled.jp2") + detect("raw.j2k") + detect("baseline.jpg")
-	if jpeg.Register(); before != "webpjp2jp2" || detect("baseline.jpg") != "jpeg" {
+	before := detect("lossy.webp") + detect("gray.avif") + detect("tiled.jp2") + detect("raw.j2k") + detect("baseline.jpg")
+	if jpeg.Register(); before != "webpavifjp2jp2" || detect("baseline.jpg") != "jpeg" {
 		t.Errorf("got %q, and then %q", before, detect("baseline.jpg"))
 	}
 }

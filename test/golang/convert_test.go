@@ -126,14 +126,14 @@ func TestConvertNamesWhatIsWrong(t *testing.T) {
 		options []convert.Option
 	}{
 		`cannot write "gif". Choose webp, jpeg, png, avif or bmp`: {file, "gif", nil},
-		"JPEG output is lossy":                              {file, "jpeg", []convert.Option{convert.WithLossless(true)}},
-		`no uniform "quality"`:                              {file, "png", []convert.Option{convert.WithQuality(5)}},
-		"quality is 101":                                    {file, "webp", []convert.Option{convert.WithQuality(101)}},
-		"cover is 7":                                        {file, "webp", []convert.Option{convert.WithFit(7)}},
-		"as too_many_pixels":                                {file, "webp", []convert.Option{convert.WithMaxPixels(1199)}},
-		"as too_deep":                                       {deep, "png", []convert.Option{convert.WithLossless(true)}},
-		"at byte 0: the file is of another format":          {[]byte("GIF89a"), "webp", nil},
-		"at byte 500: the file is cut short":                {file[:500], "webp", nil},
+		"JPEG output is lossy":                     {file, "jpeg", []convert.Option{convert.WithLossless(true)}},
+		`no uniform "quality"`:                     {file, "png", []convert.Option{convert.WithQuality(5)}},
+		"quality is 101":                           {file, "webp", []convert.Option{convert.WithQuality(101)}},
+		"cover is 7":                               {file, "webp", []convert.Option{convert.WithFit(7)}},
+		"as too_many_pixels":                       {file, "webp", []convert.Option{convert.WithMaxPixels(1199)}},
+		"as too_deep":                              {deep, "png", []convert.Option{convert.WithLossless(true)}},
+		"at byte 0: the file is of another format": {[]byte("GIF89a"), "webp", nil},
+		"at byte 500: the file is cut short":       {file[:500], "webp", nil},
 	} {
 		if result, err := convert.Convert(t.Context(), c.file, c.to, c.options...); result != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v; want %q", err, want)

@@ -30,7 +30,7 @@ def _encoder_heap(pixels):
 def bmp_to_avif(name, **kwargs):
     """BMP to AVIF, lossy or lossless, with alpha."""
     image_component(name = name, **(ENCODER | _BOTH | {
-        "deps": [Label("//components/kernels/libavif:encoder"), Label("//components/kernels/aom")],
+        "deps": [Label("//components/colour"), Label("//components/kernels/libavif:encoder"), Label("//components/kernels/aom")],
         "heap": _encoder_heap,
         "max_size": 1742000,
         "output": _FILE,

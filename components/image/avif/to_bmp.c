@@ -5,9 +5,21 @@
 #include "components/sdk/picture_writer.h"
 #include "wasm_rules/qip/qip.h"
 
+// A browser shows the curves of video as sRGB's here, though not in a PNG.
+static uint32_t shown_transfer(uint32_t stated) {
+  switch (stated) {
+    case AVIF_TRANSFER_CHARACTERISTICS_UNSPECIFIED:
+    case AVIF_TRANSFER_CHARACTERISTICS_BT709:
+    case AVIF_TRANSFER_CHARACTERISTICS_BT601:
+    case AVIF_TRANSFER_CHARACTERISTICS_BT2020_10BIT:
+    case AVIF_TRANSFER_CHARACTERISTICS_BT2020_12BIT: return AVIF_TRANSFER_CHARACTERISTICS_SRGB;
+    default: return stated;
+  }
+}
+
 static image_profile profile_of(const avifImage* image) {
-  const bool has_primaries = image->colorPrimaries != AVIF_COLOR_PRIMARIES_UNSPECIFIED, has_transfer = image->transferCharacteristics != AVIF_TRANSFER_CHARACTERISTICS_UNSPECIFIED;
-  const uint32_t primaries = has_primaries ? image->colorPrimaries : AVIF_COLOR_PRIMARIES_SRGB, transfer = has_transfer ? image->transferCharacteristics : AVIF_TRANSFER_CHARACTERISTICS_SRGB;
+  const uint32_t primaries = image->colorPrimaries == AVIF_COLOR_PRIMARIES_UNSPECIFIED ? AVIF_COLOR_PRIMARIES_SRGB : image->colorPrimaries;
+  const uint32_t transfer = shown_transfer(image->transferCharacteristics);
   const bool is_srgb = primaries == AVIF_COLOR_PRIMARIES_SRGB && transfer == AVIF_TRANSFER_CHARACTERISTICS_SRGB;
   // This also refuses HDR, which a profile beside it does not make less so.
   const image_profile stated = is_srgb ? (image_profile){0} : profile_of_code_points(primaries, transfer);

@@ -1,7 +1,9 @@
 #include <string.h>
 
 #include "avif/avif.h"
+#include "components/colour/srgb_transform.h"
 #include "components/sdk/bmp_reader.h"
+#include "components/sdk/colour_profile.h"
 #include "components/sdk/guarded.h"
 #include "wasm_rules/qip/qip.h"
 
@@ -44,7 +46,8 @@ static avifImage* new_image(const encoding* e) {
     image->clap = (avifCleanApertureBox){bmp->width, 1, bmp->height, 1, bmp->width - width, 2, bmp->height - height, 2};
   }
   image->matrixCoefficients = e->uniforms->lossless ? AVIF_MATRIX_COEFFICIENTS_IDENTITY : AVIF_MATRIX_COEFFICIENTS_BT601;
-  if (bmp->profile.size) {
+  // In other formats a browser ignores a profile that it cannot use, but here it would show nothing.
+  if (profile_is_whole(bmp->profile) && srgb_transform_new(bmp->profile, false)) {
     require(avifImageSetProfileICC(image, bmp->profile.data, bmp->profile.size));
   } else {
     image->colorPrimaries = AVIF_COLOR_PRIMARIES_SRGB;

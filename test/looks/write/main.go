@@ -131,12 +131,14 @@ func addAVIFs() {
 		files[name] = file
 	}
 	// Primaries and transfer.
-	for _, codes := range [][]uint16{{2, 2}, {1, 1}, {9, 14}, {6, 6}, {12, 13}, {1, 4}, {1, 8}} {
+	for _, codes := range [][]uint16{{2, 2}, {1, 1}, {12, 14}, {1, 15}, {6, 6}, {12, 13}, {1, 4}, {1, 8}} {
 		files[fmt.Sprint("code-points-", codes[0], "-", codes[1], ".avif")] = pictures.AVIFWith(samples["cutout.avif"], "nclx", codes)
 	}
+	// Chromium takes a crop only from the top left corner. This one is 42x21 of 45x27.
+	files["turned.avif"] = pictures.AVIFWith(samples["turned.avif"], "clap", []int32{42, 1, 21, 1, -3, 2, -6, 2})
 	for turns := range byte(4) {
 		for axis := range byte(2) {
-			files[fmt.Sprint("turned-", turns, "-", axis, ".avif")] = pictures.AVIFWith(pictures.AVIFWith(samples["turned.avif"], "irot", turns), "imir", axis)
+			files[fmt.Sprint("turned-", turns, "-", axis, ".avif")] = pictures.AVIFWith(pictures.AVIFWith(files["turned.avif"], "irot", turns), "imir", axis)
 		}
 	}
 }
