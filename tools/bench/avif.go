@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"image"
 	"maps"
-	"os"
-	"os/exec"
 	"sort"
 	"strconv"
 	"strings"
@@ -15,10 +13,7 @@ import (
 	"rules_wasm_c/test/pictures"
 )
 
-const (
-	sharp       = "sharp"
-	butteraugli = "butteraugli_main"
-)
+const sharp = "sharp"
 
 // AVIF has tables of its own: its untouched encoder takes minutes, and a quality means another size to each peer.
 var (
@@ -51,27 +46,31 @@ func (t task) with(key string, value int) task {
 	return t
 }
 
-// atPeersSize returns our task at the highest quality whose file is no larger than jSquash's. The ratio is
+// atPeersSize returns our task at the highest quality whose file is no larger than jSquash's. Each ratio is
 // our distance over jSquash's at exactly its size, which lies between that quality's and the next one's.
-func (t task) atPeersSize(picture *image.NRGBA) (ours task, distanceRatio float64) {
+func (t task) atPeersSize(picture *image.NRGBA, by []metric) (ours task, distanceRatios []string) {
 	theirs := once(t.node(true))
 	file := func(quality int) []byte { return once(t.with("quality", quality).node(false)) }
 	quality := sort.Search(99, func(below int) bool { return len(file(below+1)) > len(theirs) })
 	smaller, larger := file(quality), file(quality+1)
 	share := min(max(float64(len(theirs)-len(smaller))/float64(max(len(larger)-len(smaller), 1)), 0), 1)
-	between := (1-share)*distance(t.path, picture, smaller) + share*distance(t.path, picture, larger)
-	return t.with("quality", quality), between / distance(t.path, picture, theirs)
+	for _, m := range by {
+		between := (1-share)*m.distance(t.path, picture, smaller) + share*m.distance(t.path, picture, larger)
+		distanceRatios = append(distanceRatios, fmt.Sprintf("%.2f", between/m.distance(t.path, picture, theirs)))
+	}
+	return t.with("quality", quality), distanceRatios
 }
 
 func avifTables(_ []job, sets []imageSet) error {
-	if _, err := exec.LookPath(butteraugli); err != nil {
-		return fmt.Errorf("%w. It comes with libjxl, and Debian has it in libjxl-devtools", err)
+	by, err := chosenMetrics()
+	if err != nil {
+		return err
 	}
 	for _, set := range sets {
 		printHead(set, "Job", "Node, ms", "jSquash over ours", "sharp over ours", "First call, ms: ours, jSquash, sharp", "Peak MiB: ours, jSquash, sharp",
-			"Our distance over jSquash's, each")
+			"Our distance over jSquash's, by "+*metricNames+", each")
 		for _, j := range []job{avifEncoding, avifEncodingForSSIM, avifDecoding} {
-			if err := printAVIFRow(j, set); err != nil {
+			if err := printAVIFRow(j, set, by); err != nil {
 				return err
 			}
 		}
@@ -79,16 +78,16 @@ func avifTables(_ []job, sets []imageSet) error {
 	return nil
 }
 
-func printAVIFRow(j job, set imageSet) error {
+func printAVIFRow(j job, set imageSet, by []metric) error {
 	var rs results
 	var distances []string
 	for _, picture := range set.images {
 		if err := j.on(picture, func(t task) error {
 			ours, check := t, func(outputs map[string][]byte) error { return samePicture(outputs[inNode], outputs[peer]) }
 			if j.component == avifEncoding.component {
-				var ratio float64
-				ours, ratio = t.atPeersSize(picture)
-				distances, check = append(distances, fmt.Sprintf("%.2f", ratio)), func(map[string][]byte) error { return nil }
+				var ratios []string
+				ours, ratios = t.atPeersSize(picture, by)
+				distances, check = append(distances, strings.Join(ratios, " and ")), func(map[string][]byte) error { return nil }
 			}
 			r, err := race(t.besideSharp(ours), check)
 			rs = append(rs, r)
@@ -109,16 +108,6 @@ func samePicture(ourBMP, theirPixels []byte) error {
 		return fmt.Errorf("the peer's pixels are %.1f dB from ours", dB)
 	}
 	return err
-}
-
-// distance is Butteraugli's 3-norm of how different a file looks from its picture.
-func distance(scratch string, picture *image.NRGBA, file []byte) float64 {
-	paths := []string{scratch + ".want.png", scratch + ".got.png"}
-	for i, each := range []*image.NRGBA{picture, pixelsOf(file)} {
-		fixture.Must(0, os.WriteFile(paths[i], pictures.PNG(each), 0o666))
-	}
-	words := strings.Fields(string(fixture.Must(exec.Command(butteraugli, append(paths, "--pnorm", "3")...).Output())))
-	return fixture.Must(strconv.ParseFloat(words[len(words)-1], 64))
 }
 
 func avifInterfacesTables(_ []job, sets []imageSet) error {
