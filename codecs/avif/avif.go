@@ -25,6 +25,7 @@ var (
 	WithQuality   = avifencoder.WithQuality
 	WithSpeed     = avifencoder.WithSpeed
 	WithSubsample = avifencoder.WithSubsample
+	WithTiles     = avifencoder.WithTiles
 	WithTuneSSIM  = avifencoder.WithTuneSsim
 	WithLossless  = avifencoder.WithLossless
 )

@@ -44,7 +44,7 @@ func TestTheEncoderGivesTheBytesOfTheNativeLibraries(t *testing.T) {
 // The tool converts the whole picture at once, where the adapter goes by strips. This size has several tiles.
 func TestTheAdapterAddsNothingToLibavif(t *testing.T) {
 	encoder, picture := fixture.New(t, encoderName), pictures.Cutout(1101, 731)
-	for settings, uniforms := range map[string]qip.Uniforms{"": nil, "color:tune=ssim": {"tune_ssim": "1"}, "yuv=420 speed=9": {"subsample": "2", "speed": "9"}, "quality=100 matrix=0 speed=9": {"lossless": "1", "speed": "9"}} {
+	for settings, uniforms := range map[string]qip.Uniforms{"": nil, "color:tune=ssim tiles=0": {"tune_ssim": "1", "tiles": "0"}, "yuv=420 speed=9": {"subsample": "2", "speed": "9"}, "quality=100 matrix=0 speed=9": {"lossless": "1", "speed": "9"}} {
 		if !bytes.Equal(encoder.Output(pictures.BMP(picture), uniforms), of(settings, picture).encode()) {
 			t.Errorf("it differs with %v", uniforms)
 		}
@@ -90,6 +90,8 @@ func TestLargePicturesFitTheirBudgets(t *testing.T) {
 	}{
 		"a screenshot, whose blocks are all hashed": {"", func() *image.NRGBA { return speckled(4096, 3072) }, nil},
 		"the same at more sizes of block":           {"", func() *image.NRGBA { return speckled(2730, 2048) }, qip.Uniforms{"speed": "3"}},
+		"the same in the largest tiles":             {"", func() *image.NRGBA { return speckled(4096, 3072) }, qip.Uniforms{"tiles": "0"}},
+		"noise in the largest tiles":                {"", func() *image.NRGBA { return pictures.Noise(4096, 3072, true) }, qip.Uniforms{"lossless": "1", "speed": "10", "tiles": "0"}},
 		"a thin one":                                {"", func() *image.NRGBA { return speckled(120, 65536) }, nil},
 		"100 MP with odd sides":                     {".growing", func() *image.NRGBA { return pictures.Scene(9999, 10001) }, qip.Uniforms{"speed": "10", "subsample": "2"}},
 	} {

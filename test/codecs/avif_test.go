@@ -47,6 +47,11 @@ func TestEachAVIFSettingHasItsEffect(t *testing.T) {
 	if tuned := avifOf(picture, qip.Uniforms{"tune_ssim": "1"}); bytes.Equal(tuned, usual) || nearness(tuned) < 25 {
 		t.Errorf("tune_ssim gives %d bytes for %d, and %.1f dB", len(tuned), len(usual), nearness(tuned))
 	}
+	// A picture of this size has two tiles.
+	haze := pictures.Haze(1024, 512)
+	if tiled, whole := avifOf(haze, qip.Uniforms{"speed": "9"}), avifOf(haze, qip.Uniforms{"speed": "9", "tiles": "0"}); len(whole) >= len(tiled) {
+		t.Errorf("it has %d bytes with tiles, and %d without", len(tiled), len(whole))
+	}
 	for subsample, flags := range []byte{0, 8, 12} {
 		file := avifOf(picture, qip.Uniforms{"subsample": fmt.Sprint(subsample), "speed": "10"})
 		if got := file[indexAfter(file, "av1C")+2] & 12; got != flags || nearness(file) < 25 {

@@ -17,10 +17,9 @@ const sharp = "sharp"
 
 // AVIF has tables of its own: its untouched encoder takes minutes, and a quality means another size to each peer.
 var (
-	avifEncoding = job{"AVIF encode", "bmp-bgra32-to-avif", "", "avifEncoder", qip.Uniforms{"quality": "60", "speed": "6", "subsample": "2"}, bmp, true}
-	// This is how jSquash tunes libaom.
-	avifEncodingForSSIM = job{"AVIF encode for SSIM", "bmp-bgra32-to-avif", "", "avifEncoder", qip.Uniforms{"quality": "60", "speed": "6", "subsample": "2", "tune_ssim": "1"}, bmp, true}
-	avifDecoding        = job{"AVIF decode", "avif-to-bmp-bgra32", "", "avifDecoder", nil, avifEncoding.output, true}
+	avifEncoding       = job{"AVIF encode", "bmp-bgra32-to-avif", "", "avifEncoder", qip.Uniforms{"quality": "60", "speed": "6", "subsample": "2"}, bmp, true}
+	avifEncodingAsPeer = job{"AVIF encode, with jSquash's settings", "bmp-bgra32-to-avif", "", "avifEncoder", qip.Uniforms{"quality": "60", "speed": "6", "subsample": "2", "tiles": "0", "tune_ssim": "1"}, bmp, true}
+	avifDecoding       = job{"AVIF decode", "avif-to-bmp-bgra32", "", "avifDecoder", nil, avifEncoding.output, true}
 )
 
 // output runs the job once, in Node.
@@ -69,7 +68,7 @@ func avifTables(_ []job, sets []imageSet) error {
 	for _, set := range sets {
 		printHead(set, "Job", "Node, ms", "jSquash over ours", "sharp over ours", "First call, ms: ours, jSquash, sharp", "Peak MiB: ours, jSquash, sharp",
 			"Our distance over jSquash's, by "+*metricNames+", each")
-		for _, j := range []job{avifEncoding, avifEncodingForSSIM, avifDecoding} {
+		for _, j := range []job{avifEncoding, avifEncodingAsPeer, avifDecoding} {
 			if err := printAVIFRow(j, set, by); err != nil {
 				return err
 			}

@@ -11,6 +11,7 @@ const LABELS = new Map([
   ["lossless", "Lossless"],
   ["subsample", "Chroma subsampling"],
   ["sharp_yuv", "Sharp colour edges"],
+  ["tiles", "Tiles, for faster display"],
   ["tune_ssim", "Tune for SSIM"],
   ["low_memory", "Use less memory"],
   ["progressive", "Progressive"],

@@ -41,6 +41,7 @@ def bmp_to_avif(name, **kwargs):
             "quality": qip_uniform.range(default = 60, min = 0, max = 100),
             "speed": qip_uniform.range(default = 6, min = 0, max = 10),
             "subsample": qip_uniform.range(default = 0, min = 0, max = 2),
+            "tiles": qip_uniform.flag(default = True),
             "tune_ssim": qip_uniform.flag(default = False),
         },
     } | kwargs))

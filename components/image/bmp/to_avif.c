@@ -119,7 +119,7 @@ static void encode(void* argument) {
   avifEncoder* const encoder = avifEncoderCreate();
   encoder->quality = encoder->qualityAlpha = e->uniforms->lossless ? AVIF_QUALITY_LOSSLESS : (int)e->uniforms->quality;
   encoder->speed = (int)e->uniforms->speed;
-  encoder->autoTiling = true;
+  encoder->autoTiling = e->uniforms->tiles;
   if (e->uniforms->tune_ssim && !e->uniforms->lossless) require(avifEncoderSetCodecSpecificOption(encoder, "color:tune", "ssim"));
   if (is_grid(e)) {
     add_grid(encoder, image, largest_cell(e));

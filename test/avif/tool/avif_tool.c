@@ -91,7 +91,7 @@ static void encode(void* unused) {
   const uint32_t cell = take("cell", 0);
   encoder->speed = take("speed", 6);
   encoder->quality = encoder->qualityAlpha = take("quality", 60);
-  encoder->autoTiling = AVIF_TRUE;
+  encoder->autoTiling = take("tiles", 1);
   encoder->extraLayerCount = take("layers", 0) ? frames - 1 : 0;
   encoder->creationTime = encoder->modificationTime = 1;
   for (char** given = arguments + 4; *given; ++given) {
