@@ -92,7 +92,7 @@ ALWAYS_INLINE int32_t steep_cost(const v128_t* doubles, int step) {
   wide sums = {doubles[0], zero};
   ADD_AT(sums, doubles[step], 1), ADD_AT(sums, doubles[2 * step], 2), ADD_AT(sums, doubles[3 * step], 3);
   const wide pairs = pair_up(sums.low, wasm_i16x8_shuffle(sums.high, sums.high, 2, 1, 0, 3, 4, 5, 6, 7));
-  return cost_of(pairs, wasm_i32x4_const(420, 210, 140, 105), wasm_i32x4_const_splat(105));
+  return cost_of(pairs, wasm_i32x4_const(420, 210, 140, 105), wasm_i32x4_splat(105));
 }
 
 // The costs of the direction straight down the rows, and of those that lean to each side of it.

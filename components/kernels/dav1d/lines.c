@@ -12,6 +12,8 @@
 #include "src/itx_1d.c"
 #pragma clang attribute pop
 
+// A debug or sanitized build leaves some of these loops scalar, which changes no result.
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define EACH_LINE(call) _Pragma("clang loop vectorize(assume_safety) vectorize_width(4) unroll(disable)") for (int line = 0; line < 4; ++line) call
 
 #define LINES(name) \
