@@ -92,7 +92,7 @@ func FuzzParse(f *testing.F) {
 			module.Chain(callers, 0)
 		}
 		module.Outline()
-		if module.WatchStack() == nil && module.ExpandRemainders() == nil && module.MakeStoppable() == nil {
+		if module.WatchStack() == nil && module.AvoidWazeroFaultsOn("amd64") == nil && module.AvoidWazeroFaultsOn("arm64") == nil && module.MakeStoppable() == nil {
 			mustParse(t, module.Bytes())
 		}
 	})

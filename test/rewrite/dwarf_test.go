@@ -204,7 +204,7 @@ func TestTheStoppableCopyKeepsDWARF(t *testing.T) {
 	original := func(op wasmbin.Opcode) bool { return op == load || op == store || op == wasmbin.OpCall }
 	module := debugBuild(t)
 	want := described(module, original)
-	must(t, cmp.Or(module.WatchStack(), module.ExpandRemainders(), module.MakeStoppable()))
+	must(t, cmp.Or(module.WatchStack(), module.AvoidWazeroFaultsOn("amd64"), module.AvoidWazeroFaultsOn("arm64"), module.MakeStoppable()))
 	checkDescriptions(t, described(module, original), want)
 }
 

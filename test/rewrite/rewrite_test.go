@@ -30,7 +30,7 @@ const stepCounter = "step counter"
 // rewritten has every rewrite of every machine, and lets the test set the count of steps.
 func rewritten(t *testing.T, plain []byte) []byte {
 	module := fixture.Must(wasmbin.Parse(plain))
-	if err := cmp.Or(module.WatchStack(), module.ExpandRemainders(), module.MakeStoppable()); err != nil {
+	if err := cmp.Or(module.WatchStack(), module.AvoidWazeroFaultsOn("amd64"), module.AvoidWazeroFaultsOn("arm64"), module.MakeStoppable()); err != nil {
 		t.Fatal(err)
 	}
 	module.ExportGlobal(stepCounter, uint32(len(module.Globals)-2))
