@@ -68,7 +68,7 @@ func (s *stretch) end() {
 		s.held[a.local] = 0
 		if a.checks > 1 && a.end <= math.MaxUint32 {
 			s.merged, s.copied = append(s.merged, s.code[s.copied:a.at]...), a.at
-			s.merged = appendU32(append(s.merged, byte(opLocalGet)), a.local)
+			s.merged = append(s.merged, encodeOp(opLocalGet, a.local)...)
 			s.merged = append(appendU32(append(s.merged, loadByte, 0), uint32(a.end-1)), drop)
 		}
 	}

@@ -1,8 +1,11 @@
 package wasmbin
 
-// encodeOp writes an instruction of one byte, with unsigned operands.
+// encodeOp writes an instruction with unsigned operands.
 func encodeOp(op Opcode, operands ...uint32) []byte {
 	code := []byte{byte(op)}
+	if op > 0xff {
+		code = appendU32([]byte{byte(op >> 16)}, uint32(op&0xffff))
+	}
 	for _, operand := range operands {
 		code = appendU32(code, operand)
 	}

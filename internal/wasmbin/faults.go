@@ -51,5 +51,3 @@ func (w workaround) apply(f *Function) error {
 		return encoded
 	})
 }
-
-func onLocal(op Opcode, index uint32) []byte { return appendU32([]byte{byte(op)}, index) }

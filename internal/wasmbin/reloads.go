@@ -28,8 +28,8 @@ var withoutLateReloads = workaround{[]ValueType{V128, V128, F32, F64}, func(op O
 	case opV128BitSelect:
 		// It is common in hot code, and (a ^ b) & mask ^ b costs no more.
 		b, mask := added, added+1
-		return slices.Concat(onLocal(opLocalSet, mask), onLocal(opLocalTee, b), opV128Xor.encoded(),
-			onLocal(opLocalGet, mask), opV128And.encoded(), onLocal(opLocalGet, b), opV128Xor.encoded())
+		return slices.Concat(encodeOp(opLocalSet, mask), encodeOp(opLocalTee, b), encodeOp(opV128Xor),
+			encodeOp(opLocalGet, mask), encodeOp(opV128And), encodeOp(opLocalGet, b), encodeOp(opV128Xor))
 	case opI64x2Multiply, opF32x4Min, opF32x4Max, opF64x2Min, opF64x2Max:
 		return onTwoCopies(op, V128, added)
 	case opF32CopySign:
@@ -44,15 +44,8 @@ var withoutLateReloads = workaround{[]ValueType{V128, V128, F32, F64}, func(op O
 	return nil
 }}
 
-func onCopy(op Opcode, kind ValueType) []byte { return append([]byte(copyOf[kind]), op.encoded()...) }
+func onCopy(op Opcode, kind ValueType) []byte { return append([]byte(copyOf[kind]), encodeOp(op)...) }
 
 func onTwoCopies(op Opcode, kind ValueType, spare uint32) []byte {
-	return slices.Concat(onLocal(opLocalSet, spare), []byte(copyOf[kind]), onLocal(opLocalGet, spare), onCopy(op, kind))
-}
-
-func (op Opcode) encoded() []byte {
-	if op > 0xff {
-		return appendU32([]byte{byte(op >> 16)}, uint32(op&0xffff))
-	}
-	return []byte{byte(op)}
+	return slices.Concat(encodeOp(opLocalSet, spare), []byte(copyOf[kind]), encodeOp(opLocalGet, spare), onCopy(op, kind))
 }

@@ -29,12 +29,12 @@ var expandedRemainders = workaround{[]ValueType{I32, I32, I64, I64}, func(op Opc
 func (r remainder) expand(added uint32) []byte {
 	const choose, minusOne = 0x1b, 0x7f
 	a, b := added+r.firstLocal, added+r.firstLocal+1
-	code := onLocal(opLocalSet, b)
+	code := encodeOp(opLocalSet, b)
 	if r.signed {
 		// The lowest number over -1 would trap. The remainder by -1 is that by 1.
-		code = append(code, slices.Concat([]byte{r.constant, 1}, onLocal(opLocalGet, b), onLocal(opLocalGet, b),
-			[]byte{r.constant, minusOne, r.equal, choose}, onLocal(opLocalSet, b))...)
+		code = append(code, slices.Concat([]byte{r.constant, 1}, encodeOp(opLocalGet, b), encodeOp(opLocalGet, b),
+			[]byte{r.constant, minusOne, r.equal, choose}, encodeOp(opLocalSet, b))...)
 	}
-	return append(code, slices.Concat(onLocal(opLocalTee, a), onLocal(opLocalGet, a), onLocal(opLocalGet, b), []byte{r.divide},
-		onLocal(opLocalGet, b), []byte{r.multiply, r.minus})...)
+	return append(code, slices.Concat(encodeOp(opLocalTee, a), encodeOp(opLocalGet, a), encodeOp(opLocalGet, b), []byte{r.divide},
+		encodeOp(opLocalGet, b), []byte{r.multiply, r.minus})...)
 }
