@@ -44,7 +44,7 @@ func TestTheEncoderGivesTheBytesOfTheNativeLibraries(t *testing.T) {
 // The tool converts the whole picture at once, where the adapter goes by strips. This size has several tiles.
 func TestTheAdapterAddsNothingToLibavif(t *testing.T) {
 	encoder, picture := fixture.New(t, encoderName), pictures.Cutout(1101, 731)
-	for settings, uniforms := range map[string]qip.Uniforms{"": nil, "color:tune=ssim tiles=0": {"tune_ssim": "1", "tiles": "0"}, "yuv=420 speed=9": {"subsample": "2", "speed": "9"}, "quality=100 matrix=0 speed=9": {"lossless": "1", "speed": "9"}} {
+	for settings, uniforms := range map[string]qip.Uniforms{"": nil, "color:tune=ssim": {"tune_ssim": "1"}, "color:tune=ssim tiles=0": {"tune_ssim": "1", "tiles": "0"}, "yuv=420 speed=9": {"subsample": "2", "speed": "9"}, "quality=100 matrix=0 speed=9": {"lossless": "1", "speed": "9"}} {
 		if !bytes.Equal(encoder.Output(pictures.BMP(picture), uniforms), of(settings, picture).encode()) {
 			t.Errorf("it differs with %v", uniforms)
 		}
